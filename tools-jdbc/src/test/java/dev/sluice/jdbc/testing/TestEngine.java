@@ -1,0 +1,36 @@
+package dev.sluice.jdbc.testing;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A real database engine for tests. A server starts on first use, once per JVM, and stops when the JVM ends. Where
+ * it can be neither found nor started in a container, the test is skipped; when {@code CI} is set, it fails.
+ */
+public abstract class TestEngine {
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+
+    /** Creates a database with a name of its own, and runs the statements in it. */
+    public final TestDatabase createDatabase(String... statements) {
+        String name = "test_" + DATABASES.incrementAndGet();
+        create(name);
+        TestDatabase database = new TestDatabase(this, name);
+        database.execute(statements);
+        return database;
+    }
+
+    /** Returns the engine's name as {@code list_connections} gives it. */
+    public abstract String name();
+
+    protected abstract void create(String database);
+
+    protected abstract String url(String database);
+
+    protected abstract Connection connect(String database) throws SQLException;
+
+    @Override
+    public final String toString() {
+        return name();
+    }
+}
