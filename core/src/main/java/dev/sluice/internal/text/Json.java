@@ -1,0 +1,61 @@
+package dev.sluice.internal.text;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Jackson, set up so that no number changes on its way in or out. */
+public final class Json {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            // Before Java 19, Double.toString is not always the shortest spelling.
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .build();
+
+    private Json() {}
+
+    /** Returns the streaming factory, which is far cheaper to load than {@link #mapper()}. */
+    public static JsonFactory factory() {
+        return FACTORY;
+    }
+
+    public static ObjectMapper mapper() {
+        return Databind.MAPPER;
+    }
+
+    /** Returns the value as compact UTF-8. */
+    public static byte[] bytes(@Nullable Object value) {
+        try {
+            return mapper().writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("The value cannot be written as JSON", e);
+        }
+    }
+
+    /** Reads an object into plain maps, lists, strings, booleans and exact numbers. */
+    public static Map<String, Object> object(String json) {
+        try {
+            return mapper().readValue(json, new TypeReference<>() {});
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("The text is not a JSON object", e);
+        }
+    }
+
+    private static final class Databind {
+        static final ObjectMapper MAPPER = JsonMapper.builder(FACTORY.copy())
+                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .build();
+
+        private Databind() {}
+    }
+}

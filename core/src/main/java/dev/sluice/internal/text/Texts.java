@@ -1,0 +1,93 @@
+package dev.sluice.internal.text;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Makes other people's text fit for a message, a log line or a terminal. */
+public final class Texts {
+    private static final int LONGEST_QUOTED = 128;
+    private static final int MOST_SUGGESTIONS = 3;
+
+    private Texts() {}
+
+    /** Returns at most {@code length} characters, ending in an ellipsis if anything was cut. */
+    public static String clip(String text, int length) {
+        if (text.length() <= length) {
+            return text;
+        }
+        int end = length - 1;
+        if (end > 0 && Character.isHighSurrogate(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(0, end) + "…";
+    }
+
+    /** Returns a name in single quotes, short and printable whatever it holds. */
+    public static String quote(String name) {
+        return "'" + printable(clip(name, LONGEST_QUOTED)) + "'";
+    }
+
+    /** Spells out every character that could break a line, steer a terminal, reorder text or go unseen. */
+    public static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        text.codePoints().forEach(character -> {
+            switch (character) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default ->
+                    shown.append(
+                            isInvisible(character)
+                                    ? String.format(Locale.ROOT, "\\u%04x", character)
+                                    : Character.toString(character));
+            }
+        });
+        return shown.toString();
+    }
+
+    private static boolean isInvisible(int character) {
+        return switch (Character.getType(character)) {
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR,
+                    Character.SURROGATE -> true;
+            default -> false;
+        };
+    }
+
+    /** Returns the few candidates that {@code name} may be a slip for, nearest first, ignoring case. */
+    public static List<String> nearest(String name, Collection<String> candidates) {
+        String wanted = name.toLowerCase(Locale.ROOT);
+        int tolerance = Math.min(3, 1 + wanted.length() / 4);
+        return candidates.stream()
+                .filter(candidate -> Math.abs(candidate.length() - wanted.length()) <= tolerance)
+                .map(candidate -> Map.entry(candidate, editDistance(wanted, candidate.toLowerCase(Locale.ROOT))))
+                .filter(scored -> scored.getValue() <= tolerance)
+                .sorted(Comparator.comparing(Map.Entry<String, Integer>::getValue)
+                        .thenComparing(Map.Entry::getKey))
+                .limit(MOST_SUGGESTIONS)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static int editDistance(String first, String second) {
+        int[] row = new int[second.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 1; i <= first.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (first.charAt(i - 1) == second.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[second.length()];
+    }
+}
