@@ -1,0 +1,16 @@
+package dev.sluice.jdbc.internal.catalog;
+
+import java.util.Locale;
+
+/** What stands behind a table's name. */
+public enum TableKind {
+    TABLE,
+    VIEW,
+    MATERIALIZED_VIEW,
+    FOREIGN_TABLE;
+
+    /** Returns the kind as results spell it. */
+    public String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.jdbc.internal.catalog;
+
+import dev.sluice.internal.text.Texts;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Finds the table that a caller means. It knows only its catalog, so what that hides answers as what is missing. */
+public final class TableLookup {
+    private TableLookup() {}
+
+    /**
+     * Returns the table for {@code name} or {@code schema.name}: the exact match, or else the only one in another case.
+     * A bare name is sought in the default schema first, and then in the others.
+     *
+     * @throws ToolException {@code not_found}, or {@code invalid_argument} if it could be one of several
+     */
+    public static Table find(Catalog catalog, String given) throws SQLException {
+        List<TableName> candidates = candidates(catalog, given);
+        String home = catalog.defaultSchema();
+        List<Predicate<TableName>> readings = List.of(
+                table -> table.relativeTo(home).equals(given),
+                table -> table.toString().equals(given),
+                table -> table.relativeTo(home).equalsIgnoreCase(given),
+                table -> table.toString().equalsIgnoreCase(given),
+                table -> table.name().equals(given),
+                table -> table.name().equalsIgnoreCase(given));
+        for (Predicate<TableName> reading : readings) {
+            List<TableName> matches =
+                    candidates.stream().filter(reading).sorted().toList();
+            if (matches.size() > 1) {
+                throw ambiguous(given, matches);
+            }
+            Optional<Table> table = matches.isEmpty() ? Optional.empty() : catalog.describe(matches.get(0));
+            if (table.isPresent()) {
+                return table.get();
+            }
+        }
+        throw notFound(catalog, given);
+    }
+
+    /** Returns the error for a table that does not exist, with the names that it may be a slip for. */
+    public static ToolException notFound(Catalog catalog, String given) throws SQLException {
+        String home = catalog.defaultSchema();
+        Map<String, List<TableName>> byName = catalog.tables(catalog.schemas()).stream()
+                .map(TableSummary::name)
+                .collect(Collectors.groupingBy(TableName::name));
+        List<String> near = Texts.nearest(given.substring(given.lastIndexOf('.') + 1), byName.keySet()).stream()
+                .flatMap(name -> byName.getOrDefault(name, List.of()).stream().sorted())
+                .map(table -> table.relativeTo(home))
+                .limit(5)
+                .toList();
+        ToolException missing = new ToolException(
+                ErrorCode.NOT_FOUND,
+                "There is no table " + Texts.quote(given) + ". Find its name with list_tables or search_schema.");
+        return near.isEmpty() ? missing : missing.with("did_you_mean", near);
+    }
+
+    /** A name may hold dots itself, so each of the last few is tried as the end of the schema. */
+    private static List<TableName> candidates(Catalog catalog, String given) throws SQLException {
+        Set<TableName> candidates = new HashSet<>();
+        if (given.indexOf('\0') < 0) {
+            String[] parts = given.split("\\.", 4);
+            for (int first = 0; first < parts.length; first++) {
+                candidates.addAll(
+                        catalog.tablesNamed(String.join(".", List.of(parts).subList(first, parts.length))));
+            }
+        }
+        return List.copyOf(candidates);
+    }
+
+    private static ToolException ambiguous(String given, List<TableName> matches) {
+        return new ToolException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Several tables are called " + Texts.quote(given) + ". Give schema.name, in its exact case.")
+                .with(
+                        "did_you_mean",
+                        matches.stream().limit(10).map(TableName::toString).toList());
+    }
+}

@@ -1,0 +1,32 @@
+package dev.sluice.jdbc.internal.dialect;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import java.sql.SQLException;
+
+/** One engine, as a set of facets. It holds no state, and loads no driver until a facet is used. */
+public interface Dialect {
+    /** Returns the engine's name as results give it, such as {@code postgres}. */
+    String name();
+
+    /** Returns a name as an identifier that means exactly it. */
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** Returns a table's name, with its schema, as SQL. */
+    default String quote(TableName table) {
+        return quote(table.schema()) + "." + quote(table.name());
+    }
+
+    Catalog catalog(Session session);
+
+    ColumnTypes types();
+
+    Planner planner();
+
+    /** Says what a driver's exception means. A lost connection is {@code unavailable}. */
+    EngineError explain(SQLException failure);
+}

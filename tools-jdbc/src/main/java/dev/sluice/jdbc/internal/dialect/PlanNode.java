@@ -1,0 +1,28 @@
+package dev.sluice.jdbc.internal.dialect;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a query plan, in the same shape for every engine.
+ *
+ * @param table as the engine names it, which may be an alias
+ * @param detail conditions and keys in the engine's words, which may quote any part of the SQL that ran
+ */
+public record PlanNode(
+        String operation,
+        @Nullable String table,
+        @Nullable String index,
+        @Nullable Double estimatedRows,
+        @Nullable Double cost,
+        @Nullable Double actualRows,
+        @Nullable Double actualMs,
+        @Nullable Double loops,
+        @Nullable String detail,
+        List<PlanNode> children) {
+
+    /** Returns a step of which nothing is known but what it does. */
+    public static PlanNode of(String operation, List<PlanNode> children) {
+        return new PlanNode(operation, null, null, null, null, null, null, null, null, children);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sluice.jdbc.internal.session;
+
+import dev.sluice.jdbc.internal.value.ColumnType;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import dev.sluice.result.Column;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A result that is read as it arrives. Whatever is left unread is stopped in the engine. */
+public final class Rows {
+    private final ResultSet results;
+    private final List<Column> columns = new ArrayList<>();
+    private final List<ColumnType> types = new ArrayList<>();
+    private final List<@Nullable Object> row = new ArrayList<>();
+    private long count;
+    private boolean exhausted;
+
+    Rows(ResultSet results, ColumnTypes engineTypes) throws SQLException {
+        this.results = results;
+        ResultSetMetaData metadata = results.getMetaData();
+        for (int index = 1; index <= metadata.getColumnCount(); index++) {
+            ColumnType type = engineTypes.of(results, index);
+            types.add(type);
+            columns.add(new Column(metadata.getColumnLabel(index), type.name()));
+            row.add(null);
+        }
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public List<ColumnType> types() {
+        return types;
+    }
+
+    /** Returns the driver's description, for precision and scale. */
+    public ResultSetMetaData metadata() throws SQLException {
+        return results.getMetaData();
+    }
+
+    /** Moves to the next row, if there is one. */
+    public boolean next() throws SQLException {
+        exhausted = exhausted || !results.next();
+        if (exhausted) {
+            return false;
+        }
+        for (int i = 0; i < types.size(); i++) {
+            row.set(i, types.get(i).reader().read(results, i + 1));
+        }
+        count++;
+        return true;
+    }
+
+    /** Returns the current row's values, in a list that {@link #next} reuses. */
+    public List<@Nullable Object> row() {
+        return row;
+    }
+
+    long count() {
+        return count;
+    }
+
+    boolean isExhausted() {
+        return exhausted;
+    }
+}

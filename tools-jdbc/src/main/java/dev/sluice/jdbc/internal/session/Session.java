@@ -1,0 +1,36 @@
+package dev.sluice.jdbc.internal.session;
+
+import dev.sluice.tool.Call;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * One read-only transaction, lent to one call and always rolled back. It connects at its first statement, so what is
+ * refused before then never reaches the database. Every statement ends when the call times out or is cancelled. After
+ * a statement fails, the next one starts a new transaction with the same set-up. Not thread-safe.
+ */
+public interface Session {
+    Call call();
+
+    /**
+     * Adds a statement, such as {@code SET LOCAL ROLE}, that runs before any later one and whose effect must end with
+     * the transaction. Where the engine allows, it travels with the next statement.
+     */
+    void setUp(String statement);
+
+    /** Runs SQL of Sluice's own, with a {@code ?} for each parameter, and maps every row. */
+    <T> List<T> query(String sql, SqlFunction<ResultSet, T> mapper, Object... parameters) throws SQLException;
+
+    /**
+     * Runs one statement exactly as it is written, and lends its rows to the reader.
+     *
+     * @param sql a statement that has passed the guard, with no final semicolon
+     * @param mostRows how many rows the reader may want; the engine need not produce more
+     */
+    <T> T select(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException;
+
+    /** Returns the connection, inside the transaction, for its metadata or its driver's own interface. */
+    Connection connection() throws SQLException;
+}

@@ -1,0 +1,11 @@
+package dev.sluice.jdbc.internal.value;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** An engine's types. */
+@FunctionalInterface
+public interface ColumnTypes {
+    /** Returns the type of a result's column, counted from 1. */
+    ColumnType of(ResultSet results, int index) throws SQLException;
+}
