@@ -1,0 +1,19 @@
+package dev.sluice.jdbc.internal.guard;
+
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.Syntax;
+import java.sql.SQLException;
+
+/**
+ * What one engine lets a read name. An instance serves one connection, from many threads, and may remember what its
+ * catalog said. A check refuses by throwing one of {@link Refusals}.
+ */
+public interface SqlRules {
+    Syntax syntax();
+
+    /** Refuses tables of credentials, and the system's tables and other databases that the account may not see. */
+    void checkTables(Query query, Clearance clearance, Lookup lookup) throws SQLException;
+
+    /** Refuses every way of calling a function that may change something or reach beyond what the account may see. */
+    void checkFunctions(Query query, Clearance clearance, Lookup lookup) throws SQLException;
+}

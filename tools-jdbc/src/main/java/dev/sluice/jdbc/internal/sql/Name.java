@@ -1,0 +1,35 @@
+package dev.sluice.jdbc.internal.sql;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A name of one or more parts with dots between them. Where an engine allows it, a part may be a string. */
+public record Name(List<Token> parts) {
+    public Name {
+        parts = List.copyOf(parts);
+    }
+
+    /** Returns the last part as the engine takes it. */
+    public String simple() {
+        return parts.get(parts.size() - 1).value();
+    }
+
+    /** Returns the part before the last: the schema of a table or function, or the table of a column. */
+    public Optional<String> qualifier() {
+        return isQualified() ? Optional.of(parts.get(parts.size() - 2).value()) : Optional.empty();
+    }
+
+    public boolean isQualified() {
+        return parts.size() > 1;
+    }
+
+    public Span span() {
+        return new Span(parts.get(0).start(), parts.get(parts.size() - 1).end());
+    }
+
+    @Override
+    public String toString() {
+        return parts.stream().map(Token::value).collect(Collectors.joining("."));
+    }
+}

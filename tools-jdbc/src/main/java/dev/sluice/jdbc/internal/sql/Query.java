@@ -1,0 +1,58 @@
+package dev.sluice.jdbc.internal.sql;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One plain read, and what was found in it at any depth. Every list is in the order of the text.
+ *
+ * @param sql the text to run: the caller's own at the same offsets, up to its last token and with no semicolon
+ *     outside quotes, so that no driver can take it for two statements
+ * @param with the WITH clause that the text begins with; without one, a WITH clause may be put before the text
+ * @param tables every table by name, uses of WITH entries among them
+ * @param types the target of every cast, typed literal and column definition
+ * @param names every other name in an expression, such as {@code schema.table.column}; labels and unreserved keywords
+ *     are among them, and {@code schema.table.*} appears without its star
+ * @param fields every name that follows a dot after a bracket or a literal, as in {@code (address).city}
+ */
+public record Query(
+        Syntax syntax,
+        String sql,
+        List<Token> tokens,
+        Optional<WithClause> with,
+        List<CommonTable> commonTables,
+        List<TableReference> tables,
+        List<SelectBlock> blocks,
+        List<FunctionCall> calls,
+        List<Name> types,
+        List<Name> names,
+        List<Token> fields) {
+
+    /** Returns the references that mean a table or view of the database, and no entry of a WITH list. */
+    public List<TableReference> storedTables() {
+        return tables.stream().filter(table -> table.commonTable().isEmpty()).toList();
+    }
+
+    public String text(Span span) {
+        return sql.substring(span.start(), span.end());
+    }
+
+    /** Returns the tokens that begin inside a span, in logarithmic time. */
+    public List<Token> tokens(Span span) {
+        return tokens.subList(firstTokenFrom(span.start()), firstTokenFrom(span.end()));
+    }
+
+    private int firstTokenFrom(int offset) {
+        int low = 0;
+        int high = tokens.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (tokens.get(middle).start() < offset) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+}
