@@ -1,5 +1,10 @@
 package dev.sluice.internal.text;
 
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -72,6 +77,30 @@ public final class Texts {
                 .limit(MOST_SUGGESTIONS)
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /** Returns a sentence, without its full stop, that says what an unknown name could be instead. */
+    public static String choices(String name, Collection<String> known) {
+        List<String> near = nearest(name, known);
+        if (!near.isEmpty()) {
+            return "The nearest is " + quote(near.get(0));
+        }
+        return known.isEmpty() ? "There are none" : "Use one of: " + printable(clip(String.join(", ", known), 400));
+    }
+
+    /** Returns a duration such as {@code 30 s} or {@code 0.5 s}. */
+    public static String seconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+    }
+
+    /** Returns why a file could not be used. The JDK's commonest messages hold only the path. */
+    public static String reason(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "there is no such file";
+        } else if (failure instanceof AccessDeniedException) {
+            return "permission is denied";
+        }
+        return printable(String.valueOf(failure.getMessage()));
     }
 
     private static int editDistance(String first, String second) {

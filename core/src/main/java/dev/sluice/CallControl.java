@@ -1,0 +1,43 @@
+package dev.sluice;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A caller's hold on one call: it can cancel the call from another thread, and hear of its progress. Thread-safe. */
+public final class CallControl {
+    private final Consumer<String> progressListener;
+    private boolean cancelled;
+    private @Nullable Runnable onCancel;
+
+    public CallControl() {
+        this(message -> {});
+    }
+
+    /** The listener may run on any thread, and must neither block nor throw. */
+    public CallControl(Consumer<String> progressListener) {
+        this.progressListener = progressListener;
+    }
+
+    /** Ends the call and its work at the source, without waiting for either. It may come before the call starts. */
+    public synchronized void cancel() {
+        cancelled = true;
+        if (onCancel != null) {
+            onCancel.run();
+        }
+    }
+
+    public synchronized boolean isCancelled() {
+        return cancelled;
+    }
+
+    synchronized void onCancel(Runnable action) {
+        onCancel = action;
+        if (cancelled) {
+            action.run();
+        }
+    }
+
+    void progress(String message) {
+        progressListener.accept(message);
+    }
+}

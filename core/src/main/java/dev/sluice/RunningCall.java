@@ -1,0 +1,132 @@
+package dev.sluice;
+
+import dev.sluice.access.Scope;
+import dev.sluice.limit.Limits;
+import dev.sluice.result.Column;
+import dev.sluice.result.RowWriter;
+import dev.sluice.state.StateStore;
+import dev.sluice.tool.Arguments;
+import dev.sluice.tool.Call;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+
+/** What a tool is handed: each of its requests goes to the deadline, the budget or the audit line. */
+final class RunningCall implements Call {
+    private final Scope scope;
+    private final Arguments arguments;
+    private final StateStore state;
+    private final Deadline deadline;
+    private final DailyBudget budget;
+    private final CallControl control;
+    private final AuditLine line;
+    private volatile boolean hasRowsLeft;
+
+    RunningCall(
+            Scope scope,
+            Arguments arguments,
+            StateStore state,
+            Deadline deadline,
+            DailyBudget budget,
+            CallControl control,
+            AuditLine line) {
+        this.scope = scope;
+        this.arguments = arguments;
+        this.state = state;
+        this.deadline = deadline;
+        this.budget = budget;
+        this.control = control;
+        this.line = line;
+    }
+
+    @Override
+    public Scope scope() {
+        return scope;
+    }
+
+    @Override
+    public Arguments arguments() {
+        return arguments;
+    }
+
+    @Override
+    public StateStore state() {
+        return state;
+    }
+
+    @Override
+    public Duration remaining() {
+        return deadline.remaining();
+    }
+
+    @Override
+    public Registration onStop(Runnable stop) {
+        return deadline.onStop(stop);
+    }
+
+    @Override
+    public void checkRunning() {
+        deadline.check();
+    }
+
+    @Override
+    public void progress(String message) {
+        control.progress(message);
+    }
+
+    @Override
+    public int rowLimit() {
+        if (!hasRowsLeft) {
+            budget.checkRowsLeft();
+            hasRowsLeft = true;
+        }
+        Limits limits = scope.limits();
+        int wanted = arguments.find("max_rows").orElse(null) instanceof Number asked
+                ? Math.max(1, (int) asked.doubleValue())
+                : limits.defaultRows();
+        return Math.min(wanted, limits.maxRows());
+    }
+
+    @Override
+    public RowWriter rows(List<Column> columns, List<String> notes) {
+        int rows = rowLimit();
+        Limits limits = scope.limits();
+        return rows(columns, notes, new RowWriter.Bounds(rows, rows < limits.maxRows(), limits.maxBytes()));
+    }
+
+    @Override
+    public RowWriter rows(List<Column> columns, int maxRows, int maxBytes) {
+        return rows(columns, List.of(), new RowWriter.Bounds(maxRows, false, maxBytes));
+    }
+
+    private RowWriter rows(List<Column> columns, List<String> notes, RowWriter.Bounds bounds) {
+        return new RowWriter(columns, notes, bounds, this::chargeRows, deadline.startedNanos());
+    }
+
+    @Override
+    public int chargeRows(int rows) {
+        int covered = budget.takeRows(rows);
+        line.addRows(covered);
+        return covered;
+    }
+
+    @Override
+    public void chargeQuestion() {
+        budget.takeQuestion();
+    }
+
+    @Override
+    public void auditSource(String connection, Collection<String> tables) {
+        line.addSource(connection, tables);
+    }
+
+    @Override
+    public void auditDetail(String name, Object value) {
+        line.addDetail(name, value);
+    }
+
+    @Override
+    public void auditStart() {
+        line.start();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sluice;
+
+import dev.sluice.access.AccessMode;
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.tool.Effect;
+import dev.sluice.tool.Tool;
+import dev.sluice.tool.ToolProvider;
+import dev.sluice.tool.ToolSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** All the tools, and the one rule that decides both which an account is shown and which it can call. */
+final class Surface {
+    private final Map<String, Tool> tools = new LinkedHashMap<>();
+
+    Surface(List<ToolProvider> providers) {
+        for (ToolProvider provider : providers) {
+            for (Tool tool : provider.tools()) {
+                String name = tool.spec().name();
+                if (tools.putIfAbsent(name, tool) != null) {
+                    throw new IllegalStateException("Two tools are named " + Texts.quote(name) + ". Rename one");
+                }
+            }
+        }
+    }
+
+    Set<String> names() {
+        return tools.keySet();
+    }
+
+    boolean hasAny(Effect effect) {
+        return tools.values().stream().anyMatch(tool -> tool.spec().effect() == effect);
+    }
+
+    List<ToolSpec> offeredTo(Scope scope) {
+        return tools.values().stream()
+                .filter(tool -> isOffered(tool, scope))
+                .map(Tool::spec)
+                .toList();
+    }
+
+    Optional<Tool> find(Scope scope, String name) {
+        return Optional.ofNullable(tools.get(name)).filter(tool -> isOffered(tool, scope));
+    }
+
+    private static boolean isOffered(Tool tool, Scope scope) {
+        ToolSpec spec = tool.spec();
+        return scope.allowsTool(spec.name())
+                && (spec.effect() != Effect.WRITE || scope.mode() == AccessMode.READ_WRITE)
+                && tool.isOfferedTo(scope);
+    }
+}

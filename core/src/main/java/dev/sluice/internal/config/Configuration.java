@@ -1,0 +1,114 @@
+package dev.sluice.internal.config;
+
+import dev.sluice.Sluice;
+import dev.sluice.access.Account;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.tool.ToolProvider;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A whole configuration, from a file or from a command line. Each method may throw {@link ConfigurationException}. */
+public final class Configuration {
+    private static final List<String> KEYS = List.of("limits", "roles", "accounts", "oauth", "http", "audit", "state");
+
+    private final Section root;
+    private final Map<String, String> environment;
+
+    private Configuration(Section root, Map<String, String> environment) {
+        this.root = root;
+        this.environment = environment;
+    }
+
+    public static Configuration read(Path file, Map<String, String> environment) {
+        Path folder = file.toAbsolutePath().resolveSibling(".").normalize();
+        Place place = new Place(file.toString(), "");
+        return new Configuration(new Section(YamlFile.read(file, environment), place, folder), environment);
+    }
+
+    /** Takes maps, lists and scalars as they are, with no variables replaced. */
+    public static Configuration of(Map<String, ?> tree, Map<String, String> environment) {
+        return new Configuration(
+                new Section(Entry.of(tree), new Place("", ""), Path.of("").toAbsolutePath()), environment);
+    }
+
+    public Section root() {
+        return root;
+    }
+
+    public boolean hasRoles() {
+        return root.has("roles");
+    }
+
+    public List<Account> accounts() {
+        Section accounts = root.section("accounts");
+        Set<String> roles = root.section("roles").keys();
+        return accounts.keys().stream()
+                .map(name -> accounts.checked(name, () -> account(name, accounts.section(name), roles)))
+                .toList();
+    }
+
+    private static Account account(String name, Section section, Set<String> roles) {
+        section.allowOnly("role", "attributes", "key", "key_sha256");
+        String role = section.string("role");
+        if (!roles.contains(role)) {
+            throw section.error(
+                    "role", "names the unknown role " + Texts.quote(role) + ". " + Texts.choices(role, roles));
+        }
+        Section given = section.section("attributes");
+        Map<String, Object> attributes = new HashMap<>();
+        given.keys().forEach(key -> attributes.put(key, given.findScalar(key).orElseThrow()));
+        return Account.of(name, role, attributes);
+    }
+
+    public Path auditFile() {
+        return root.section("audit")
+                .allowOnly("file")
+                .findPath("file")
+                .orElseGet(() -> stateHome().resolve("sluice/audit.jsonl"));
+    }
+
+    private Path stateHome() {
+        Path configured = Path.of(environment.getOrDefault("XDG_STATE_HOME", ""));
+        return configured.isAbsolute()
+                ? configured
+                : Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".local", "state");
+    }
+
+    /** Returns a builder with the providers, roles and limits. The caller adds the audit sink and the state store. */
+    public Sluice.Builder builder(List<ProviderFactory> factories) {
+        List<String> keys = new ArrayList<>();
+        factories.forEach(factory -> keys.addAll(factory.keys()));
+        keys.addAll(KEYS);
+        root.allowOnly(keys);
+        Sluice.Builder builder = Sluice.builder().limits(RoleSections.limits(root.section("limits")));
+        List<ToolProvider> providers = factories.stream()
+                .flatMap(factory -> factory.create(root).stream())
+                .toList();
+        if (providers.isEmpty()) {
+            throw root.error("there is nothing to serve. Add connections or database_agent");
+        }
+        Set<String> connections = new LinkedHashSet<>();
+        for (ToolProvider provider : providers) {
+            builder.provider(provider);
+            connections.addAll(provider.connections());
+        }
+        RoleSections.read(root, connections).forEach(builder::role);
+        accounts();
+        HttpSections.check(root);
+        return builder;
+    }
+
+    /** Builds, and reports settings that are at odds as this configuration's fault. */
+    public Sluice build(Sluice.Builder builder) {
+        try {
+            return builder.build();
+        } catch (IllegalStateException e) {
+            throw root.error(String.valueOf(e.getMessage()));
+        }
+    }
+}
