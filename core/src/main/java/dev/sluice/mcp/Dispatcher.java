@@ -1,0 +1,135 @@
+package dev.sluice.mcp;
+
+import static dev.sluice.mcp.MessageWriter.object;
+import static dev.sluice.mcp.RpcException.Code.INTERNAL_ERROR;
+import static dev.sluice.mcp.RpcException.Code.INVALID_PARAMS;
+import static dev.sluice.mcp.RpcException.Code.METHOD_NOT_FOUND;
+
+import dev.sluice.CallControl;
+import dev.sluice.Sluice;
+import dev.sluice.access.Account;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.ToolSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.slf4j.LoggerFactory;
+
+/** Answers one account's requests, each in the era that it belongs to. It remembers nothing between them. */
+final class Dispatcher {
+    private static final Map<String, Object> SERVER = object(
+            "name", "sluice",
+            "title", "Sluice",
+            "version", Objects.toString(Sluice.class.getPackage().getImplementationVersion(), "unreleased"));
+    private static final Map<String, Object> SERVER_META = Map.of("io.modelcontextprotocol/serverInfo", SERVER);
+    private static final Map<String, Object> CAPABILITIES = Map.of("tools", Map.of());
+
+    /** Short, because a reload can change what an account is offered and no notification tells of it. */
+    private static final int CACHE_MILLIS = 60_000;
+
+    private final Sluice sluice;
+    private final Account account;
+
+    Dispatcher(Sluice sluice, Account account) {
+        this.sluice = sluice;
+        this.account = account;
+    }
+
+    /** Returns the result or the error. Blocks for as long as a tool runs. */
+    Reply answer(Request request, CallControl control) {
+        try {
+            request.checkMeta();
+            Map<String, Object> result = request.isModern() ? modern(request, control) : legacy(request, control);
+            return new Reply(MessageWriter.result(request.id(), result), null);
+        } catch (RpcException e) {
+            return e.reply();
+        } catch (RuntimeException e) {
+            UUID id = UUID.randomUUID();
+            LoggerFactory.getLogger(Dispatcher.class).error("Internal error {}", id, e);
+            return request.error(INTERNAL_ERROR, "Sluice failed. Its log has the details, under " + id + ".")
+                    .reply();
+        }
+    }
+
+    private Map<String, Object> legacy(Request request, CallControl control) throws RpcException {
+        return switch (request.method()) {
+            case Request.INITIALIZE -> introduce("protocolVersion", Revisions.negotiate(request), "serverInfo", SERVER);
+            case "ping" -> Map.of();
+            case "tools/list" -> listTools(request);
+            case Request.CALL_TOOL -> callTool(request, control);
+            default -> throw unknownMethod(request);
+        };
+    }
+
+    private Map<String, Object> modern(Request request, CallControl control) throws RpcException {
+        Map<String, Object> result = switch (request.method()) {
+            case Request.DISCOVER -> cacheable(introduce("supportedVersions", Revisions.ALL));
+            case "tools/list" -> cacheable(listTools(request));
+            case Request.CALL_TOOL -> callTool(request, control);
+            default -> throw unknownMethod(request);
+        };
+        result.put("resultType", "complete");
+        result.put("_meta", SERVER_META);
+        return result;
+    }
+
+    private Map<String, Object> introduce(Object... namesAndValues) {
+        Map<String, Object> result = object(namesAndValues);
+        result.put("capabilities", CAPABILITIES);
+        result.put("instructions", sluice.instructions(account));
+        return result;
+    }
+
+    private static Map<String, Object> cacheable(Map<String, Object> result) {
+        result.put("ttlMs", CACHE_MILLIS);
+        result.put("cacheScope", "private");
+        return result;
+    }
+
+    private Map<String, Object> listTools(Request request) throws RpcException {
+        Object cursor = request.params().get("cursor");
+        if (cursor != null && !cursor.equals("")) {
+            throw request.error(INVALID_PARAMS, "The tool list has one page. Leave out the cursor.");
+        }
+        return object(
+                "tools",
+                sluice.tools(account).stream().map(Dispatcher::describe).toList());
+    }
+
+    private static Map<String, Object> describe(ToolSpec tool) {
+        Map<String, Object> annotations = object(
+                "title", tool.title(),
+                "readOnlyHint", tool.isReadOnly(),
+                "destructiveHint", tool.isDestructive(),
+                "idempotentHint", tool.isIdempotent(),
+                "openWorldHint", tool.isOpenWorld());
+        return object(
+                "name", tool.name(),
+                "title", tool.title(),
+                "description", tool.description(),
+                "inputSchema", tool.input().toMap(),
+                "outputSchema", tool.output().toMap(),
+                "annotations", annotations);
+    }
+
+    private Map<String, Object> callTool(Request request, CallControl control) throws RpcException {
+        if (!(request.params().get("name") instanceof String tool)) {
+            throw request.error(INVALID_PARAMS, "Give the tool's name in params.name.");
+        }
+        // A tool that is not offered is asked for all the same, so that the attempt is audited.
+        ToolResult result = sluice.call(account, tool, request.arguments(), control);
+        if (result.isError() && !sluice.offers(account, tool)) {
+            throw request.error(INVALID_PARAMS, "Unknown tool: " + Texts.quote(tool));
+        }
+        return object(
+                "content", List.of(object("type", "text", "text", result.json())),
+                "structuredContent", result,
+                "isError", result.isError());
+    }
+
+    private static RpcException unknownMethod(Request request) {
+        return request.error(METHOD_NOT_FOUND, "Method not found: " + Texts.quote(request.method()));
+    }
+}
