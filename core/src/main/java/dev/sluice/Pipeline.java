@@ -27,6 +27,7 @@ final class Pipeline {
     private final StateStore state;
     private final AuditSink audit;
     private final Clock clock;
+    private final CallsInFlight inFlight = new CallsInFlight();
 
     Pipeline(Scopes scopes, Surface surface, Admission admission, StateStore state, AuditSink audit, Clock clock) {
         this.scopes = scopes;
@@ -38,6 +39,20 @@ final class Pipeline {
     }
 
     ToolResult call(Account account, String tool, Map<String, ?> arguments, CallControl control) {
+        inFlight.add(control);
+        try {
+            return audited(account, tool, arguments, control);
+        } finally {
+            inFlight.remove(control);
+        }
+    }
+
+    /** Cancels every call, now and later, and waits a moment for their queries to end and their records to be written. */
+    void stop() {
+        inFlight.cancelAll();
+    }
+
+    private ToolResult audited(Account account, String tool, Map<String, ?> arguments, CallControl control) {
         AuditLine line = new AuditLine(audit, clock.instant(), account, tool, arguments);
         ToolResult result;
         try {

@@ -35,6 +35,7 @@ public final class Sluice implements AutoCloseable {
     private final Surface surface;
     private final Scopes scopes;
     private final Pipeline pipeline;
+    private boolean closed;
 
     private Sluice(Builder builder, AuditSink audit) {
         this.providers = List.copyOf(builder.providers);
@@ -100,9 +101,14 @@ public final class Sluice implements AutoCloseable {
         return new Inspection(scopes, surface, state, accounts).run(providers);
     }
 
-    /** Closes the providers, the state store and the audit sink. Calls that are still running may fail. */
+    /** Cancels the calls that are still running, then closes the providers, the state store and the audit sink. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        pipeline.stop();
         try (audit;
                 state) {
             providers.forEach(ToolProvider::close);

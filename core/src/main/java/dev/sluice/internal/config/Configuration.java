@@ -27,7 +27,23 @@ public final class Configuration {
     public static Configuration read(Path file, Map<String, String> environment) {
         Path folder = file.toAbsolutePath().resolveSibling(".").normalize();
         Place place = new Place(file.toString(), "");
-        return new Configuration(new Section(YamlFile.read(file, environment), place, folder), environment);
+        Entry root = YamlFile.read(file, (name, fallback) -> {
+            String value = environment.get(name);
+            return fallback != null && (value == null || value.isEmpty()) ? fallback : value;
+        });
+        return new Configuration(new Section(root, place, folder), environment);
+    }
+
+    /** Returns the variables that a file cannot do without, and those of its others that the environment sets. */
+    public static Set<String> variablesOf(Path file, Map<String, String> environment) {
+        Set<String> names = new LinkedHashSet<>();
+        YamlFile.read(file, (name, fallback) -> {
+            if (fallback == null || environment.containsKey(name)) {
+                names.add(name);
+            }
+            return "";
+        });
+        return names;
     }
 
     /** Takes maps, lists and scalars as they are, with no variables replaced. */

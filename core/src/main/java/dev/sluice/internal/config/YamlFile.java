@@ -36,19 +36,25 @@ final class YamlFile {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*+)(?::-([^}]*+))?}");
     private static final String QUOTE_IT = "Put quotes around a value that starts with *, &, !, %, @ or {";
 
-    private final Map<String, String> environment;
-
-    /** An alias is converted once, however often it is used. */
-    private final Map<Node, Entry.Value> anchored = new IdentityHashMap<>();
-
-    private YamlFile(Map<String, String> environment) {
-        this.environment = environment;
+    /** Gives the text for a variable, or null if there is none. */
+    interface Variables {
+        @Nullable
+        String valueOf(String name, @Nullable String fallback);
     }
 
-    static Entry read(Path file, Map<String, String> environment) {
+    private final Variables variables;
+
+    /** An alias is converted once, however often it is used. */
+    private final IdentityHashMap<Node, Entry.Value> anchored = new IdentityHashMap<>();
+
+    private YamlFile(Variables variables) {
+        this.variables = variables;
+    }
+
+    static Entry read(Path file, Variables variables) {
         Place place = new Place(file.toString(), "");
         Node root = compose(file, place);
-        return root == null ? new Entry(0, null) : new Entry(0, new YamlFile(environment).value(root, place));
+        return root == null ? new Entry(0, null) : new Entry(0, new YamlFile(variables).value(root, place));
     }
 
     private static @Nullable Node compose(Path file, Place place) {
@@ -84,7 +90,7 @@ final class YamlFile {
         if (node.isTwoStepsConstruction()) {
             throw place.error(lineOf(node), "contains itself");
         }
-        if (!node.getTag().startsWith(Tag.PREFIX) && node.getTag() != Tag.MERGE) {
+        if (!node.getTag().startsWith(Tag.PREFIX)) {
             throw place.error(lineOf(node), "has a YAML tag. " + QUOTE_IT);
         }
         if (node instanceof ScalarNode scalar) {
@@ -126,10 +132,7 @@ final class YamlFile {
 
     private Scalar scalar(ScalarNode node, Place place) {
         String text = VARIABLE.matcher(node.getValue()).replaceAll(variable -> {
-            String value = environment.get(variable.group(1));
-            if (variable.group(2) != null && (value == null || value.isEmpty())) {
-                value = variable.group(2);
-            }
+            String value = variables.valueOf(variable.group(1), variable.group(2));
             if (value == null) {
                 throw place.error(
                         lineOf(node), "needs the environment variable " + variable.group(1) + ", which is not set");

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.temporal.TemporalAccessor;
@@ -66,6 +67,8 @@ public final class Json {
             json.writeEndArray();
         } else if (value == null || value instanceof String || value instanceof Number || value instanceof Boolean) {
             json.writeObject(value);
+        } else if (value instanceof RawValue raw) {
+            raw.serialize(json);
         } else {
             mapper().writeValue(json, value);
         }

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Makes other people's text fit for a message, a log line or a terminal. */
 public final class Texts {
@@ -43,14 +44,18 @@ public final class Texts {
                 case '\n' -> shown.append("\\n");
                 case '\r' -> shown.append("\\r");
                 case '\t' -> shown.append("\\t");
-                default ->
-                    shown.append(
-                            isInvisible(character)
-                                    ? String.format(Locale.ROOT, "\\u%04x", character)
-                                    : Character.toString(character));
+                default -> shown.append(isInvisible(character) ? escape(character) : Character.toString(character));
             }
         });
         return shown.toString();
+    }
+
+    /** Spells a character as JSON does, so that JSON stays JSON. */
+    private static String escape(int character) {
+        return Character.toString(character)
+                .chars()
+                .mapToObj(unit -> String.format(Locale.ROOT, "\\u%04x", unit))
+                .collect(Collectors.joining());
     }
 
     private static boolean isInvisible(int character) {

@@ -69,6 +69,13 @@ public final class TrailFile implements Closeable {
         }
     }
 
+    /** Opens the file for writing, and makes it if need be, but adds nothing to it. */
+    public void probe() throws IOException {
+        synchronized (PROCESS_LOCK) {
+            open();
+        }
+    }
+
     private void catchUp(RandomAccessFile open, long size) throws IOException {
         Tail tail = Tail.of(open, size);
         open.seek(size);

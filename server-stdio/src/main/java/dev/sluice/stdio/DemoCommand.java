@@ -1,0 +1,71 @@
+package dev.sluice.stdio;
+
+import dev.sluice.internal.text.Json;
+import dev.sluice.internal.trail.TrailVerifier;
+import io.modelcontextprotocol.client.McpClient;
+import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.client.transport.ServerParameters;
+import io.modelcontextprotocol.client.transport.StdioClientTransport;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+
+/** Starts {@code sluice --demo} as a client would, and walks through it with the MCP SDK's own client. */
+@Command(name = "demo", description = "Gives a short tour of a sample shop, through a real MCP client.")
+final class DemoCommand extends Subcommand {
+    @Override
+    int run(Terminal terminal) throws IOException {
+        PrintStream out = terminal.out();
+        // The tour keeps its audit trail apart from the user's own.
+        Path state = Files.createTempDirectory("sluice-tour");
+        Path trail = state.resolve("sluice/audit.jsonl");
+        List.of(state, state.resolve("sluice"), trail)
+                .forEach(path -> path.toFile().deleteOnExit());
+        boolean asTold = true;
+        try (McpSyncClient client = connect(state)) {
+            client.initialize();
+            out.println("An MCP client has started Sluice on a sample shop, and is offered "
+                    + client.listTools().tools().size() + " tools.");
+            int number = 0;
+            for (Tour.Step step : Tour.STEPS) {
+                out.println("\n" + ++number + ". " + step.story() + "\n");
+                asTold &= show(out, client, step);
+            }
+        }
+        out.println("\nAll " + TrailVerifier.verify(trail).records() + " calls are in the audit trail, refusal too."
+                + "\nNow try your own: sluice setup claude-code postgres://user@host/database");
+        return asTold ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** Returns whether the call went as the story says. */
+    private static boolean show(PrintStream out, McpSyncClient client, Tour.Step step) {
+        step.request().lines().forEach(line -> out.println("   > " + line));
+        CallToolResult result = client.callTool(new CallToolRequest(step.tool(), step.arguments(), null));
+        out.println();
+        ResultText.lines((Map<?, ?>) result.structuredContent()).forEach(line -> out.println("   " + line));
+        return Boolean.TRUE.equals(result.isError()) == step.refused();
+    }
+
+    private static McpSyncClient connect(Path state) {
+        List<String> command = new ArrayList<>(Launch.command());
+        command.add("--demo");
+        ServerParameters server = ServerParameters.builder(command.get(0))
+                .args(command.subList(1, command.size()))
+                .addEnvVar("XDG_STATE_HOME", state.toString())
+                .build();
+        return McpClient.sync(new StdioClientTransport(server, new JacksonMcpJsonMapper(Json.mapper())))
+                .requestTimeout(Duration.ofMinutes(1))
+                .initializationTimeout(Duration.ofMinutes(1))
+                .build();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sluice.stdio;
+
+import dev.sluice.internal.config.Configuration;
+import dev.sluice.internal.config.ConfigurationException;
+import dev.sluice.internal.text.Texts;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "setup",
+        description = "Prints the entry to paste into an MCP client's settings.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Paths are absolute, and secrets are left as environment references.",
+            "",
+            "Examples:",
+            "  sluice setup claude-code postgres://reader@localhost/shop > .mcp.json",
+            "  sluice setup codex --config sluice.yaml --account acme"
+        })
+final class SetupCommand extends Subcommand {
+    private static final Pattern LOCAL_PATH = Pattern.compile("((?:jdbc:)?(?:sqlite|duckdb|files):)?(?!//|\\w{2,}:)(.+)");
+
+    /** A user, a host, a database and at most a TLS mode. Anything more may be a secret. */
+    private static final Pattern HARMLESS_URL = Pattern.compile(
+            "(jdbc:)?\\w+://([\\w.-]+@)?([\\w.-]*|\\[[\\p{XDigit}:]+])(:\\d+)?(/[^?@:;]*)?(\\?ssl-?[mM]ode=[\\w-]+)?");
+
+    @Parameters(
+            index = "0",
+            paramLabel = "CLIENT",
+            description = "claude-code, claude-desktop, cursor, vscode, codex or gemini.")
+    private String clientId = "";
+
+    @Parameters(index = "1..*", paramLabel = "[NAME=]URL", description = Sources.URL_HELP)
+    private List<String> operands = new ArrayList<>();
+
+    @Mixin
+    private Sources sources = new Sources();
+
+    @Mixin
+    private AccountOption accountOption = new AccountOption();
+
+    @Override
+    int run(Terminal terminal) {
+        Client client = client();
+        List<String> command = new ArrayList<>(Launch.command());
+        Set<String> variables = new LinkedHashSet<>();
+        Optional<Path> file = sources.file(operands, terminal.environment());
+        List<Named> urls = sources.urls(operands);
+        if (file.isPresent()) {
+            command.addAll(List.of("--config", absolute(file.get())));
+            variables.addAll(Configuration.variablesOf(file.get(), terminal.environment()));
+        } else if (sources.isDemo()) {
+            command.add("--demo");
+        } else if (urls.isEmpty()) {
+            variables.addAll(sourceVariables(terminal.environment()));
+        } else if (urls.stream().allMatch(url -> shown(url).isPresent())) {
+            urls.forEach(url -> command.add(shown(url).orElseThrow()));
+        } else if (urls.size() == 1) {
+            variables.add(Sources.URL_VARIABLE);
+        } else {
+            throw new ConfigurationException("One of these URLs may hold a secret. Put them in a configuration file,"
+                    + " with ${VARIABLE} for each password, and give --config FILE");
+        }
+        accountOption.name().ifPresent(name -> command.addAll(List.of("--account", name)));
+        // A client started from a desktop often has no Java on its PATH.
+        terminal.out().println(client.entry(command, Map.of("JAVA_HOME", System.getProperty("java.home")), variables));
+        terminal.err().println("Add this to " + client.file() + ".");
+        if (!variables.isEmpty()) {
+            terminal.err().println(client.advice(variables));
+        }
+        return ExitCode.OK;
+    }
+
+    private Client client() {
+        List<String> ids = Arrays.stream(Client.values()).map(Client::id).toList();
+        if (!ids.contains(clientId)) {
+            throw new ConfigurationException("Name the client first: " + Texts.printable(String.join(", ", ids)));
+        }
+        return Client.values()[ids.indexOf(clientId)];
+    }
+
+    private static List<String> sourceVariables(Map<String, String> environment) {
+        List<String> set = environment.keySet().stream()
+                .filter(name -> name.equals(Sources.URL_VARIABLE) || name.startsWith("DATABASE_AGENT_"))
+                .sorted()
+                .toList();
+        return set.isEmpty() ? List.of(Sources.URL_VARIABLE) : set;
+    }
+
+    /** Returns the URL as it can stand in a settings file, unless it may hold a secret. */
+    private static Optional<String> shown(Named url) {
+        Matcher local = LOCAL_PATH.matcher(url.value());
+        if (local.matches() && !url.value().contains("://") && !url.value().contains("?")) {
+            String scheme = Optional.ofNullable(local.group(1)).orElse("");
+            String path = local.group(2);
+            return Optional.of(url.spelledWith(scheme + (path.startsWith("~/") ? path : absolute(Path.of(path)))));
+        }
+        return Optional.of(url.value()).filter(HARMLESS_URL.asMatchPredicate()).map(url::spelledWith);
+    }
+
+    private static String absolute(Path path) {
+        return path.toAbsolutePath().normalize().toString();
+    }
+}

@@ -1,0 +1,115 @@
+package dev.sluice.stdio;
+
+import dev.sluice.Sluice;
+import dev.sluice.access.Account;
+import dev.sluice.internal.config.Configuration;
+import dev.sluice.internal.config.ConfigurationException;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.mcp.StdioServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** With no subcommand, serves MCP on stdin and stdout. */
+@Command(
+        name = "sluice",
+        description = "Serves your databases to an MCP client on stdin and stdout: read-only, bounded and audited.",
+        versionProvider = SluiceCommand.Version.class,
+        sortOptions = false,
+        subcommands = {DemoCommand.class, CallCommand.class, CheckCommand.class, SetupCommand.class, AuditCommand.class
+        },
+        footer = {
+            "",
+            "With no URL, --config or --demo, sources come from SLUICE_CONFIG, else from",
+            "SLUICE_URL and the DATABASE_AGENT_* variables.",
+            "",
+            "Examples:",
+            "  sluice demo",
+            "  sluice postgres://reader@localhost/shop exports=files:./exports",
+            "  sluice --config sluice.yaml --account acme",
+            "  sluice call run_select sql='SELECT count(*) FROM orders' --url shop.db",
+            "  sluice setup claude-code --config sluice.yaml"
+        })
+final class SluiceCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "[NAME=]URL", description = Sources.URL_HELP)
+    private List<String> urls = new ArrayList<>();
+
+    @Mixin
+    private Sources sources = new Sources();
+
+    @Mixin
+    private AccountOption accountOption = new AccountOption();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    boolean version;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Picocli sets it.
+    private CommandLine.Model.CommandSpec spec;
+
+    SluiceCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        urls.forEach(this::refuseMistypedCommand);
+        Configuration configuration = sources.read(urls, terminal.environment());
+        try (Sluice sluice = Sources.open(configuration)) {
+            Account account = accountOption.choose(configuration);
+            new StdioServer(sluice, account).serve(terminal.in(), terminal.out());
+        }
+        return ExitCode.OK;
+    }
+
+    private void refuseMistypedCommand(String word) {
+        Set<String> commands = spec.subcommands().keySet();
+        if (word.chars().allMatch(Character::isLetter) && !Files.exists(Path.of(word))) {
+            throw new ConfigurationException(
+                    Texts.quote(word) + " is no command, URL or file. " + Texts.choices(word, commands));
+        }
+    }
+
+    /** Picocli lets options stand before a subcommand, where they would be the server's and do nothing. */
+    void refuseServerOptions() {
+        if (!urls.isEmpty() || sources.isGiven() || accountOption.name().isPresent()) {
+            throw new ConfigurationException("Put URLs and options after the command's name");
+        }
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"sluice " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

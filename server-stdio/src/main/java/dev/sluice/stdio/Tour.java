@@ -1,0 +1,41 @@
+package dev.sluice.stdio;
+
+import java.util.List;
+import java.util.Map;
+
+/** The calls that the demo makes on the sample shop. */
+final class Tour {
+    /**
+     * One call.
+     *
+     * @param request the call as it is shown
+     * @param refused whether the story is that it fails
+     */
+    record Step(String story, String request, String tool, Map<String, Object> arguments, boolean refused) {}
+
+    static final List<Step> STEPS = List.of(
+            new Step(
+                    "\"Is anything odd in recent payments?\" The assistant looks for the table.",
+                    "search_schema: payments",
+                    "search_schema",
+                    Map.of("connection", "shop", "query", "payments"),
+                    false),
+            select(
+                    "One payment is negative, and one is dated in the future.",
+                    "SELECT id, order_id, amount, paid_at FROM payments\n"
+                            + "WHERE amount <= 0 OR paid_at > datetime('now')",
+                    false),
+            select("It tries to tidy up. The server refuses.", "DELETE FROM payments WHERE amount < 0", true),
+            select(
+                    "Whose was it? Email addresses are masked, even inside an expression.",
+                    "SELECT c.name, c.email, upper(c.email) AS loud FROM customers c\n"
+                            + "JOIN orders o ON o.customer_id = c.id\n"
+                            + "JOIN payments p ON p.order_id = o.id WHERE p.amount < 0",
+                    false));
+
+    private Tour() {}
+
+    private static Step select(String story, String sql, boolean refused) {
+        return new Step(story, "run_select: " + sql, "run_select", Map.of("connection", "shop", "sql", sql), refused);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.jdbc.internal.sample;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.config.Configuration;
+import dev.sluice.internal.config.ConfigurationException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Makes the sample shop afresh, in a temporary folder that goes when the process ends. */
+public final class SampleShop {
+    private SampleShop() {}
+
+    public static Configuration configuration(Map<String, String> environment) {
+        try {
+            Path folder = temporary(Files.createTempDirectory("sluice-shop"));
+            Map<String, Object> connections = new LinkedHashMap<>();
+            connections.put("shop", shop(temporary(folder.resolve("shop.db"))));
+            return Configuration.of(Map.of("connections", connections), environment);
+        } catch (IOException | SQLException e) {
+            throw new ConfigurationException("The sample shop cannot be made in the temporary folder: " + e);
+        }
+    }
+
+    private static Map<String, Object> shop(Path file) throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = connection.createStatement();
+                InputStream script = requireNonNull(SampleShop.class.getResourceAsStream("shop.sql"))) {
+            statement.executeUpdate(new String(script.readAllBytes(), UTF_8));
+        }
+        return Map.of(
+                "url", "sqlite:" + file,
+                "description", "Customers, products, orders and payments",
+                "policy", Map.of("mask", Map.of("customers.email", "email_domain")));
+    }
+
+    private static Path temporary(Path path) {
+        path.toFile().deleteOnExit();
+        return path;
+    }
+}
