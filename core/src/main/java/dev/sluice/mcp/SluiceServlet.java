@@ -4,13 +4,13 @@ import static jakarta.servlet.http.HttpServletResponse.SC_METHOD_NOT_ALLOWED;
 
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
+import dev.sluice.internal.web.Sites;
 import dev.sluice.result.ToolException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -26,7 +26,7 @@ public final class SluiceServlet extends HttpServlet {
 
     private final transient Sluice sluice;
     private final transient AccountResolver accounts;
-    private final transient Origins origins;
+    private final transient Sites sites;
     private final int maxWaitingRequests;
     private final transient AccountQuota threads =
             new AccountQuota("This account has too many requests open. Wait for some to finish.");
@@ -41,7 +41,7 @@ public final class SluiceServlet extends HttpServlet {
     private SluiceServlet(Builder builder) {
         this.sluice = builder.sluice;
         this.accounts = builder.accounts;
-        this.origins = new Origins(builder.hosts, builder.origins);
+        this.sites = builder.sites;
         this.maxWaitingRequests = builder.maxWaitingRequests;
     }
 
@@ -53,7 +53,7 @@ public final class SluiceServlet extends HttpServlet {
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
         response.setHeader("Cache-Control", "no-store");
         try {
-            origins.admit(request, response);
+            Origins.admit(sites, request, response);
             if (request.getMethod().equals("OPTIONS")) {
                 Origins.answerPreflight(response);
             } else {
@@ -96,8 +96,7 @@ public final class SluiceServlet extends HttpServlet {
     public static final class Builder {
         private final Sluice sluice;
         private final AccountResolver accounts;
-        private List<String> hosts = List.of();
-        private List<String> origins = List.of();
+        private Sites sites = Sites.LOCAL;
         private int maxWaitingRequests = 64;
 
         private Builder(Sluice sluice, AccountResolver accounts) {
@@ -112,7 +111,7 @@ public final class SluiceServlet extends HttpServlet {
          * @throws IllegalArgumentException if one is not a host name or address, with or without a port
          */
         public Builder allowedHosts(Collection<String> hosts) {
-            this.hosts = hosts.stream().map(Origins::host).toList();
+            sites = sites.withHosts(hosts);
             return this;
         }
 
@@ -122,7 +121,7 @@ public final class SluiceServlet extends HttpServlet {
          * @throws IllegalArgumentException if one is not of the form {@code https://app.example.com}
          */
         public Builder allowedOrigins(Collection<String> origins) {
-            this.origins = origins.stream().map(Origins::origin).toList();
+            sites = sites.withOrigins(origins);
             return this;
         }
 

@@ -115,7 +115,7 @@ public final class Configuration {
         }
         RoleSections.read(root, connections).forEach(builder::role);
         accounts();
-        HttpSections.check(root);
+        HttpSettings.read(root);
         return builder;
     }
 
