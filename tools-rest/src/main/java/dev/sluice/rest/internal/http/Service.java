@@ -1,0 +1,81 @@
+package dev.sluice.rest.internal.http;
+
+import dev.sluice.tool.Call;
+import java.math.BigDecimal;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One Database Agent service, and the connections to it. Nothing is loaded or opened before the first request. */
+public final class Service {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A call outlives its requests by this much, to say which of them ran out of time and what that means. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    private final Endpoint endpoint;
+    private final Keys keys;
+    private final Duration timeout;
+    private final @Nullable Endpoint proxy;
+    private @Nullable HttpClient client;
+
+    public Service(Endpoint endpoint, Keys keys, Duration timeout, @Nullable Endpoint proxy) {
+        this.endpoint = endpoint;
+        this.keys = keys;
+        this.timeout = timeout;
+        this.proxy = proxy;
+    }
+
+    /** Returns the timeout, or throws {@link IllegalArgumentException} saying what it must be. */
+    public static Duration checkedTimeout(Duration timeout) {
+        if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(Duration.ofDays(1)) > 0) {
+            throw new IllegalArgumentException("must be above 0 and at most 86400 seconds");
+        }
+        return timeout;
+    }
+
+    /** As {@link #checkedTimeout}, from a number of seconds. */
+    public static Duration timeout(BigDecimal seconds) {
+        return checkedTimeout(Duration.ofNanos((long) Math.ceil(seconds.doubleValue() * 1e9)));
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    /** Returns the time that a tool must be given. */
+    public Duration callTimeout() {
+        return timeout.plus(GRACE);
+    }
+
+    /** Starts the clock for all the requests of one call. */
+    public Requests requestsOf(Call call) {
+        long left = call.remaining().toNanos();
+        long allowed = Math.min(timeout.toNanos(), Math.max(left - GRACE.toNanos(), left / 2));
+        return new Requests(this, client(), call, System.nanoTime() + allowed);
+    }
+
+    private synchronized HttpClient client() {
+        if (client == null) {
+            HttpClient.Builder builder = HttpClient.newBuilder()
+                    // Over plain HTTP the default offers an upgrade to HTTP/2, which some servers and proxies
+                    // mishandle.
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .followRedirects(HttpClient.Redirect.NEVER)
+                    .connectTimeout(CONNECT_TIMEOUT);
+            if (endpoint.isLoopback()) {
+                builder.proxy(HttpClient.Builder.NO_PROXY);
+            } else if (proxy != null) {
+                builder.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(proxy.host(), proxy.port())));
+            }
+            client = builder.build();
+        }
+        return client;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.rest.internal.tool;
+
+import static dev.sluice.tool.Finding.Level.BROKEN;
+import static dev.sluice.tool.Finding.Level.OK;
+import static dev.sluice.tool.Finding.Level.WARNING;
+
+import dev.sluice.access.Role;
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.rest.internal.api.AgentApi;
+import dev.sluice.rest.internal.http.Keys;
+import dev.sluice.rest.internal.http.Service;
+import dev.sluice.rest.internal.tool.Listing.Entry;
+import dev.sluice.result.ToolException;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Checkup;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tries every key, and says which agents each role reaches. It asks no question. */
+public final class AgentCheck {
+    private static final String SUBJECT = "Database Agent";
+    private static final int MOST_NAMED = 20;
+
+    private final Service service;
+    private final Checkup checkup;
+
+    public AgentCheck(Service service, Checkup checkup) {
+        this.service = service;
+        this.checkup = checkup;
+    }
+
+    public void run() {
+        try {
+            Listing listing = checkup.attempt(checkup.roles().get(0), this::tryKeys);
+            checkup.roles().stream().filter(role -> !role.agents().isEmpty()).forEach(role -> report(role, listing));
+        } catch (ToolException failure) {
+            checkup.report(BROKEN, SUBJECT, failure.getMessage());
+        }
+        if (service.endpoint().isInsecure()) {
+            checkup.report(WARNING, SUBJECT, "Keys and answers cross the network unencrypted. Use an https URL.");
+        }
+        if (service.keys().hasOperatorKey()) {
+            checkup.report(WARNING, SUBJECT, "The operator key administers every agent. Agents' own keys reach less.");
+        }
+        checkup.report(
+                WARNING, SUBJECT, "A question can change data unless the agent's own database login is read-only.");
+    }
+
+    private Listing tryKeys(Call call) {
+        Keys keys = service.keys();
+        AgentApi api = new AgentApi(service, call);
+        Listing own = new Listing(api, keys.agents(), false, id -> true);
+        own.describe(own.ids()).forEach(this::report);
+        if (!keys.hasOperatorKey()) {
+            return own;
+        }
+        Listing all = new Listing(api, keys.agents(), true, id -> true);
+        checkup.report(
+                OK,
+                SUBJECT,
+                "The operator key is accepted. Agents in all: " + all.ids().size() + ".");
+        return all;
+    }
+
+    private void report(Entry entry) {
+        String agent = "Agent " + Texts.quote(entry.id());
+        if (entry.error() != null) {
+            checkup.report(entry.agent() == null ? BROKEN : WARNING, SUBJECT, agent + ": " + entry.error());
+        } else if (entry.databaseCount() == 0) {
+            checkup.report(WARNING, SUBJECT, agent + " has no database.");
+        } else {
+            checkup.report(OK, SUBJECT, agent + " accepts its key. Databases: " + entry.databaseCount() + ".");
+        }
+    }
+
+    private void report(Scope role, Listing listing) {
+        String subject = "Role " + role.account().role();
+        List<String> known = listing.ids();
+        List<String> reached = known.stream().filter(role::allowsAgent).toList();
+        String names = reached.stream().limit(MOST_NAMED).map(Texts::quote).collect(Collectors.joining(", "));
+        checkup.report(
+                OK,
+                subject,
+                "Agents: " + (reached.isEmpty() ? "none" : names)
+                        + (reached.size() > MOST_NAMED ? " and " + (reached.size() - MOST_NAMED) + " more" : "")
+                        + ", with " + (role.seesAllConversations() ? "all" : "each account's own") + " conversations.");
+        for (String granted : role.agents()) {
+            if (!granted.equals(Role.ALL_AGENTS) && !known.contains(granted)) {
+                checkup.report(BROKEN, subject, "The Database Agent has no agent " + Texts.quote(granted) + ".");
+            }
+        }
+    }
+}

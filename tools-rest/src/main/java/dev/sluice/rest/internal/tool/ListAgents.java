@@ -1,0 +1,152 @@
+package dev.sluice.rest.internal.tool;
+
+import dev.sluice.access.Role;
+import dev.sluice.access.Scope;
+import dev.sluice.rest.internal.api.Agent;
+import dev.sluice.rest.internal.api.AgentApi;
+import dev.sluice.rest.internal.api.Database;
+import dev.sluice.rest.internal.http.Keys;
+import dev.sluice.rest.internal.http.Service;
+import dev.sluice.rest.internal.tool.Listing.Entry;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Effect;
+import dev.sluice.tool.Schema;
+import dev.sluice.tool.ToolSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** {@code list_agents}: the account's agents and their databases, a page at a time. */
+public final class ListAgents extends AgentTool {
+    /** Hardly any entry is smaller as JSON, so no page needs more agents read than this allows for. */
+    private static final int SMALL_ENTRY = 128;
+
+    private static final Schema DATABASE = Schema.object()
+            .required("db_id", Schema.string())
+            .required("name", TEXT)
+            .required("engine", TEXT)
+            .required("description", TEXT)
+            .required("table_count", Schema.integer().orNull())
+            .required("active", Schema.bool());
+    private static final Schema AGENT = Schema.object()
+            .required("agent_id", Schema.string())
+            .required("name", TEXT)
+            .required("greeting", TEXT)
+            .required("credential", Schema.string().among(List.of("agent_key", "operator_key")))
+            .required("shows_sql", Schema.bool())
+            .required("shows_rows", Schema.bool())
+            .required("databases", Schema.arrayOf(DATABASE))
+            .optional("databases_error", Schema.string());
+    private static final Schema UNAVAILABLE =
+            Schema.object().required("agent_id", Schema.string()).required("error", Schema.string());
+    private static final ToolSpec SPEC = ToolSpec.builder("list_agents", Effect.READ)
+            .title("List database agents")
+            .description("Lists the agents that this account can ask, and the databases that each answers from.")
+            .optional("cursor", Schema.string().described("The next_cursor of the page before"))
+            .output(Schema.object()
+                    .required("agents", Schema.arrayOf(AGENT))
+                    .required("unavailable", Schema.arrayOf(UNAVAILABLE))
+                    .optional("next_cursor", Schema.string())
+                    .optional("notes", TEXTS))
+            .build();
+
+    public ListAgents(Service service) {
+        super(service, SPEC);
+    }
+
+    @Override
+    public ToolResult call(Call call) {
+        int start = start(call);
+        Scope scope = call.scope();
+        Keys keys = service.keys();
+        boolean askOperator = keys.hasOperatorKey()
+                && (scope.agents().contains(Role.ALL_AGENTS)
+                        || !scope.agents().stream().allMatch(keys::hasOwnKey));
+        Listing listing = new Listing(new AgentApi(service, call), keys.agents(), askOperator, scope::allowsAgent);
+        int maxBytes = scope.limits().maxBytes();
+        List<Entry> entries = listing.describe(
+                listing.ids().stream().skip(start).limit(maxBytes / SMALL_ENTRY).toList());
+
+        IntFunction<Object> first = count -> page(listing, start, entries.subList(0, count), Integer.MAX_VALUE);
+        int count = Sizes.largest(0, entries.size(), maxBytes, first);
+        if (count > 0 || entries.isEmpty()) {
+            return ToolResult.of(first.apply(count));
+        }
+        IntFunction<Object> alone = databases -> page(listing, start, entries.subList(0, 1), databases);
+        return ToolResult.of(
+                alone.apply(Sizes.largest(0, entries.get(0).databases().size(), maxBytes, alone)));
+    }
+
+    private static int start(Call call) {
+        String cursor = call.arguments().findString("cursor").orElse("");
+        if (!cursor.matches("[0-9]{0,9}")) {
+            throw new ToolException(
+                    ErrorCode.INVALID_ARGUMENT, "The argument 'cursor' must be the next_cursor of an earlier result.");
+        }
+        return cursor.isEmpty() ? 0 : Integer.parseInt(cursor);
+    }
+
+    private Object page(Listing listing, int start, List<Entry> entries, int mostDatabases) {
+        List<Object> agents = new ArrayList<>();
+        List<Object> unavailable = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.agent() == null) {
+                unavailable.add(new Result()
+                        .with("agent_id", entry.id())
+                        .with("error", entry.error())
+                        .map());
+            } else {
+                agents.add(agent(entry, entry.agent(), mostDatabases));
+            }
+        }
+        int end = start + entries.size();
+        int total = listing.ids().size();
+        List<String> notes = new ArrayList<>();
+        if (end < total) {
+            notes.add((total - end) + " more agents follow. Pass next_cursor as cursor.");
+        }
+        if (!listing.isComplete()) {
+            notes.add("The service has more agents than can be listed. They can still be asked by id.");
+        }
+        return new Result()
+                .with("agents", agents)
+                .with("unavailable", unavailable)
+                .withIfAny("next_cursor", end < total ? Integer.toString(end) : null)
+                .withIfAny("notes", notes.isEmpty() ? null : notes)
+                .map();
+    }
+
+    private Object agent(Entry entry, Agent agent, int mostDatabases) {
+        List<Object> databases = entry.databases().stream()
+                .limit(mostDatabases)
+                .map(ListAgents::database)
+                .toList();
+        String error = databases.size() < entry.databaseCount()
+                ? "Only " + databases.size() + " of " + entry.databaseCount() + " databases fit the size limit."
+                : entry.error();
+        return new Result()
+                .with("agent_id", entry.id())
+                .with("name", agent.name())
+                .with("greeting", agent.greeting())
+                .with("credential", service.keys().hasOwnKey(entry.id()) ? "agent_key" : "operator_key")
+                .with("shows_sql", agent.showsSql())
+                .with("shows_rows", agent.showsRows())
+                .with("databases", databases)
+                .withIfAny("databases_error", error)
+                .map();
+    }
+
+    private static Object database(Database database) {
+        return new Result()
+                .with("db_id", database.id())
+                .with("name", database.name())
+                .with("engine", database.engine())
+                .with("description", database.description())
+                .with("table_count", database.tableCount())
+                .with("active", database.active())
+                .map();
+    }
+}
