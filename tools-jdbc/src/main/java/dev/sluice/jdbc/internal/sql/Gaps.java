@@ -1,0 +1,65 @@
+package dev.sluice.jdbc.internal.sql;
+
+/** Finds the end of the white space and comments between two tokens. */
+final class Gaps {
+    private Gaps() {}
+
+    static int skip(SqlText text, int start) {
+        int at = start;
+        while (true) {
+            if (text.isSpace(at)) {
+                at++;
+            } else if (beginsLineComment(text, at)) {
+                at = endOfLine(text, at);
+            } else if (text.sql().startsWith("/*", at)) {
+                at = endOfBlockComment(text, at);
+            } else {
+                return at;
+            }
+        }
+    }
+
+    static boolean beginsLineComment(SqlText text, int at) {
+        boolean dashes = text.sql().startsWith("--", at);
+        if (!text.has(Trait.HASH_COMMENTS)) {
+            return dashes;
+        }
+        return text.at(at) == '#' || (dashes && (text.at(at + 2) <= ' ' || text.at(at + 2) == 0x7F));
+    }
+
+    static int endOfLine(SqlText text, int start) {
+        boolean returnEnds = text.has(Trait.RETURN_ENDS_COMMENTS);
+        int at = start;
+        while (text.at(at) != 0 && text.at(at) != '\n' && !(returnEnds && text.at(at) == '\r')) {
+            at++;
+        }
+        return at;
+    }
+
+    private static int endOfBlockComment(SqlText text, int start) {
+        String sql = text.sql();
+        if (text.has(Trait.EXECUTABLE_COMMENTS) && (sql.startsWith("/*!", start) || sql.startsWith("/*M!", start))) {
+            throw text.unsupported(
+                    start, "The engine would run what this comment holds. Write it outside a comment, or remove it.");
+        }
+        int depth = 1;
+        int at = start + 2;
+        while (at < sql.length()) {
+            if (sql.startsWith("*/", at)) {
+                at += 2;
+                if (--depth == 0) {
+                    return at;
+                }
+            } else if (text.has(Trait.NESTED_COMMENTS) && sql.startsWith("/*", at)) {
+                at += 2;
+                depth++;
+            } else {
+                at++;
+            }
+        }
+        if (text.has(Trait.OPEN_COMMENTS)) {
+            return sql.length();
+        }
+        throw text.unsupported(start, "This comment is never closed. End it with */.");
+    }
+}

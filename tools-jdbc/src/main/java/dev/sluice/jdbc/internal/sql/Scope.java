@@ -1,0 +1,33 @@
+package dev.sluice.jdbc.internal.sql;
+
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries of WITH lists that a part of a query can name.
+ *
+ * @param entries the nearest list, by the name that the engine compares
+ * @param visibleBefore the offset before which an entry of that list must be named in order to be seen
+ */
+record Scope(@Nullable Scope outer, Map<String, CommonTable> entries, int visibleBefore) {
+    static final Scope EMPTY = new Scope(null, Map.of(), 0);
+
+    static String keyOf(Token name, Syntax syntax) {
+        return syntax.has(Trait.CASELESS_NAMES) ? Words.lower(name.value()) : name.value();
+    }
+
+    Optional<CommonTable> find(Name name, Syntax syntax) {
+        if (name.isQualified()) {
+            return Optional.empty();
+        }
+        String key = keyOf(name.parts().get(0), syntax);
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            CommonTable entry = scope.entries.get(key);
+            if (entry != null && entry.name().start() < scope.visibleBefore) {
+                return Optional.of(entry);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sluice.jdbc.internal.sql;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads one WITH list, and gives each entry's query the names that the engine would let it see. */
+final class WithReader {
+    private final QueryReader reader;
+    private final Tokens tokens;
+    private final boolean recursive;
+    private int at;
+
+    private record Entry(CommonTable table, int open, int end) {}
+
+    WithReader(QueryReader reader, int keyword) {
+        this.reader = reader;
+        this.tokens = reader.tokens;
+        boolean declared = head(tokens, keyword).recursive();
+        this.recursive = declared || tokens.has(Trait.ALWAYS_RECURSIVE);
+        this.at = keyword + (declared ? 2 : 1);
+    }
+
+    static WithClause head(Tokens tokens, int keyword) {
+        boolean recursive =
+                tokens.is(keyword + 1, "RECURSIVE") && tokens.isNamePart(keyword + 2) && !tokens.is(keyword + 2, "AS");
+        return new WithClause(tokens.span(keyword, keyword + (recursive ? 2 : 1)), recursive);
+    }
+
+    /** Reads the list, and returns the scope of the query that follows it. */
+    Scope read(Scope outer) {
+        List<Entry> entries = new ArrayList<>();
+        Map<String, CommonTable> byName = new HashMap<>();
+        do {
+            Entry entry = entry();
+            entries.add(entry);
+            if (byName.put(Scope.keyOf(entry.table().name(), tokens.syntax()), entry.table()) != null) {
+                throw tokens.unsupported(entry.open(), "Two entries of this WITH list have one name. Rename one.");
+            }
+        } while (accept(","));
+        for (Entry entry : entries) {
+            reader.found.commonTables.add(entry.table());
+            Scope scope = new Scope(outer, byName, visibleBefore(entry.table()));
+            reader.query(entry.open() + 1, tokens.partner(entry.open()), scope);
+            reader.expressions.read(tokens.after(entry.open()), entry.end(), scope);
+        }
+        return new Scope(outer, byName, Integer.MAX_VALUE);
+    }
+
+    /** Returns the index after the list. */
+    int end() {
+        return at;
+    }
+
+    private int visibleBefore(CommonTable entry) {
+        if (!recursive) {
+            return entry.name().start();
+        }
+        return tokens.has(Trait.FORWARD_REFERENCES) ? Integer.MAX_VALUE : entry.name().end();
+    }
+
+    private Entry entry() {
+        expect(tokens.isNamePart(at));
+        Token name = tokens.get(at++);
+        skipColumns();
+        if (tokens.is(at, "USING", "KEY")) {
+            at += 2;
+            skipColumns();
+        }
+        expect(accept("AS"));
+        accept("NOT");
+        accept("MATERIALIZED");
+        expect(tokens.is(at, "("));
+        int open = at;
+        at = tokens.after(open);
+        CommonTable table = new CommonTable(name, tokens.span(open, at));
+        if (accept("SEARCH")) {
+            skipPast("SET");
+        }
+        if (accept("CYCLE")) {
+            skipPast("USING");
+        }
+        return new Entry(table, open, at);
+    }
+
+    private void skipColumns() {
+        if (tokens.is(at, "(")) {
+            for (int column = at + 1; column < tokens.partner(at); column++) {
+                expect(tokens.isNamePart(column) || tokens.is(column, ","));
+            }
+            at = tokens.after(at);
+        }
+    }
+
+    /** Skips a clause that ends with a keyword and the name of a column or, in MariaDB, with RESTRICT. */
+    private void skipPast(String keyword) {
+        while (!accept(keyword)) {
+            if (tokens.isReserved(at) && accept("RESTRICT")) {
+                return;
+            }
+            expect(at < tokens.size() && tokens.partner(at) >= at && !tokens.is(at, "SELECT"));
+            at = tokens.after(at);
+        }
+        expect(tokens.get(at).isName());
+        at++;
+    }
+
+    private boolean accept(String key) {
+        boolean there = tokens.is(at, key);
+        at += there ? 1 : 0;
+        return there;
+    }
+
+    private void expect(boolean met) {
+        if (!met) {
+            throw tokens.unsupported(at, "This WITH list cannot be read. Write each entry as name AS (SELECT ...).");
+        }
+    }
+}
