@@ -1,11 +1,28 @@
 package dev.sluice.jdbc.internal.guard;
 
+import dev.sluice.jdbc.internal.session.Session;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
-/** Runs the guard's own questions to the catalog, in a session like the one that will run the caller's query. */
+/** Runs the guard's own questions to the catalog, in the session that will run the caller's query. */
 @FunctionalInterface
 public interface Lookup {
-    /** Returns every row of a query, each value as text and a null as the empty string. */
-    List<List<String>> rows(String sql) throws SQLException;
+    /** Returns every row of a query with a {@code ?} for each parameter, each value as text and a null as empty. */
+    List<List<String>> rows(String sql, Object... parameters) throws SQLException;
+
+    static Lookup in(Session session) {
+        return (sql, parameters) -> session.query(sql, Lookup::texts, parameters);
+    }
+
+    /** Returns the current row as {@link #rows} gives it. */
+    static List<String> texts(ResultSet row) throws SQLException {
+        List<String> texts = new ArrayList<>();
+        for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+            texts.add(Objects.toString(row.getString(column), ""));
+        }
+        return texts;
+    }
 }

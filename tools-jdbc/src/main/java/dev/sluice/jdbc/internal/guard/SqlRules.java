@@ -11,6 +11,11 @@ import java.sql.SQLException;
 public interface SqlRules {
     Syntax syntax();
 
+    /** Returns the query as this very server reads it, where the servers that share a syntax differ. */
+    default Query reread(Query query, Lookup lookup) throws SQLException {
+        return query;
+    }
+
     /** Refuses tables of credentials, and the system's tables and other databases that the account may not see. */
     void checkTables(Query query, Clearance clearance, Lookup lookup) throws SQLException;
 

@@ -38,9 +38,12 @@ public final class SampleShop {
             statement.executeUpdate(new String(script.readAllBytes(), UTF_8));
         }
         return Map.of(
-                "url", "sqlite:" + file,
-                "description", "Customers, products, orders and payments",
-                "policy", Map.of("mask", Map.of("customers.email", "email_domain")));
+                "url",
+                "sqlite:" + file,
+                "description",
+                "Customers, products, orders and payments",
+                "policy",
+                Map.of("mask", Map.of("customers.email", "email_domain")));
     }
 
     private static Path temporary(Path path) {

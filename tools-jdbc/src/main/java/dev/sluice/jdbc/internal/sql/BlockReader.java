@@ -6,8 +6,7 @@ import java.util.Set;
 
 /** Reads one SELECT, clause by clause. */
 final class BlockReader {
-    private static final Set<String> OPTIONS = Words.setOf(
-            """
+    private static final Set<String> OPTIONS = Words.setOf("""
             ALL DISTINCT DISTINCTROW HIGH_PRIORITY STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT
             SQL_CACHE SQL_NO_CACHE SQL_CALC_FOUND_ROWS
             """);
@@ -78,8 +77,7 @@ final class BlockReader {
 
     private int afterOptions(int start) {
         int at = start;
-        while (OPTIONS.contains(tokens.get(at).key())
-                && (tokens.isReserved(at) || tokens.has(Trait.USER_VARIABLES))) {
+        while (OPTIONS.contains(tokens.get(at).key()) && (tokens.isReserved(at) || tokens.has(Trait.USER_VARIABLES))) {
             at++;
         }
         return tokens.is(at, "ON", "(") ? tokens.after(at + 1) : at;

@@ -6,8 +6,7 @@ import java.util.Set;
 /** Reads everything that is not a clause's own syntax, for its calls, types, names and subqueries. */
 final class ExpressionReader {
     /** Functions in whose parentheses a type follows AS or RETURNING. */
-    private static final Set<String> CASTS = Words.setOf(
-            """
+    private static final Set<String> CASTS = Words.setOf("""
             CAST TRY_CAST TREAT XMLSERIALIZE JSON_VALUE JSON_QUERY JSON_OBJECT JSON_ARRAY JSON_OBJECTAGG JSON_ARRAYAGG
             JSON_SERIALIZE
             """);
@@ -47,6 +46,9 @@ final class ExpressionReader {
 
     private int named(int at, Scope scope) {
         if (tokens.isReserved(at)) {
+            if (tokens.is(at + 1, "(") && tokens.syntax().namesFunction(tokens.get(at))) {
+                return call(at, false, scope);
+            }
             if (tokens.is(at + 1, "(")) {
                 typesWithin(at);
             }
@@ -68,7 +70,8 @@ final class ExpressionReader {
     }
 
     private boolean isTypedLiteral(int at, int end) {
-        boolean prefix = tokens.get(at).text().length() == 1 && tokens.get(at).end() == tokens.get(end).start();
+        boolean prefix = tokens.get(at).text().length() == 1
+                && tokens.get(at).end() == tokens.get(end).start();
         return tokens.has(Trait.TYPED_LITERALS)
                 && tokens.get(end).kind() == Token.Kind.STRING
                 && !(prefix && "BXN".contains(tokens.get(at).key()))

@@ -2,7 +2,6 @@ package dev.sluice.jdbc.internal.sql;
 
 import dev.sluice.jdbc.internal.sql.FromItem.Join;
 import dev.sluice.jdbc.internal.sql.TableReference.Place;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -76,8 +75,8 @@ final class FromReader {
             at = suffixes.readAlias(tokens.after(at));
         } else if (isFunction(at)) {
             at = suffixes.readAlias(function(at));
-        } else if (tokens.is(at, "DUAL") && tokens.isReserved(at)) {
-            at++;
+        } else if (keywords.isValue(at)) {
+            at = suffixes.readAlias(at + 1);
         } else if (tokens.isNamePart(at)) {
             at = suffixes.read(at, Place.FROM);
             table = suffixes.reference();
@@ -101,7 +100,9 @@ final class FromReader {
     private int afterPrefixes(int start) {
         int at = TableReader.hasLeadingAlias(tokens, start) ? start + 2 : start;
         boolean lateral = tokens.is(at, "LATERAL")
-                && (tokens.isReserved(at) || tokens.is(at + 1, "(") || (tokens.isPlainName(at + 1) && isFunction(at + 1)));
+                && (tokens.isReserved(at)
+                        || tokens.is(at + 1, "(")
+                        || (tokens.isPlainName(at + 1) && isFunction(at + 1)));
         return lateral ? at + 1 : at;
     }
 
@@ -144,7 +145,7 @@ final class FromReader {
                 at = reader.expressions.columns(at + 1, scope);
             } else if (tokens.isNamePart(at) && tokens.is(tokens.afterName(at), "(")) {
                 at = reader.expressions.call(at, true, scope);
-            } else if (tokens.is(at, ",") || tokens.get(at).key().startsWith("CURRENT_")) {
+            } else if (tokens.is(at, ",") || keywords.isValue(at)) {
                 at++;
             } else {
                 throw tokens.unsupported(at, "A function should stand here. Name a table without TABLE(...).");

@@ -51,10 +51,16 @@ final class JoinList {
         nestings++;
         FromItem first = joined.get(0);
         FromItem last = joined.get(joined.size() - 1);
-        Span span = new Span(first.span().start(), last.on().or(last::using).orElse(last.span()).end());
+        Span span = new Span(
+                first.span().start(),
+                last.on().or(last::using).orElse(last.span()).end());
         Optional<Span> none = Optional.empty();
-        joined.set(0, new FromItem(Join.COMMA, false, first.span(), first.alias(), first.table(), first.nested(), none, none));
-        FromItem group = new FromItem(first.join(), false, span, Optional.empty(), Optional.empty(), joined, none, none);
+        joined.set(
+                0,
+                new FromItem(
+                        Join.COMMA, false, first.span(), first.alias(), first.table(), first.nested(), none, none));
+        FromItem group =
+                new FromItem(first.join(), false, span, Optional.empty(), Optional.empty(), joined, none, none);
         joined.clear();
         joined.add(group);
     }

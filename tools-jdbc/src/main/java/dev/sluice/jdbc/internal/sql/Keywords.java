@@ -55,6 +55,13 @@ final class Keywords {
         return (next == tokens.partner(open) || beginsClause(next) || isSetOperator(next)) && holdsQuery(first);
     }
 
+    /** Tells whether a keyword that may stand in a FROM clause is a value there, and no table. */
+    boolean isValue(int at) {
+        String key = tokens.get(at).key();
+        boolean function = key.startsWith("CURRENT_") || key.startsWith("LOCALTIME") || key.endsWith("USER");
+        return (function || key.equals("DUAL")) && tokens.isReserved(at);
+    }
+
     boolean isSetOperator(int at) {
         return tokens.is(at, "UNION") || tokens.is(at, "INTERSECT") || tokens.is(at, "EXCEPT");
     }
@@ -86,7 +93,9 @@ final class Keywords {
     /** Returns the index after the keywords of the join that begins at an index, or -1 if none begins there. */
     int afterJoin(int start) {
         int at = start;
-        while (at - start < MOST_JOIN_WORDS && JOIN_WORDS.contains(tokens.get(at).key()) && tokens.isReserved(at)) {
+        while (at - start < MOST_JOIN_WORDS
+                && JOIN_WORDS.contains(tokens.get(at).key())
+                && tokens.isReserved(at)) {
             at++;
         }
         boolean joins = tokens.is(at, "JOIN") || (tokens.is(at, "STRAIGHT_JOIN") && tokens.isReserved(at));

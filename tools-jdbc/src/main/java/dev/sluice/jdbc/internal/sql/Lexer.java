@@ -99,7 +99,8 @@ public final class Lexer {
         }
         if ((first == 'u' || first == 'U') && text.at(at + 1) == '&' && text.has(Trait.UNICODE_ESCAPES)) {
             if (text.at(at + 2) == '"') {
-                throw text.unsupported(at, "Names in U&\"...\" are not supported. Write the name in plain double quotes.");
+                throw text.unsupported(
+                        at, "Names in U&\"...\" are not supported. Write the name in plain double quotes.");
             }
             if (text.at(at + 2) == '\'') {
                 return plain(Kind.STRING, at, Quotes.endOfQuoted(text, at + 2, false));
@@ -129,7 +130,8 @@ public final class Lexer {
 
     private Token bracketed(int at) {
         int end = Quotes.endOfBracketed(text, at);
-        return new Token(Kind.QUOTED_NAME, text.sql().substring(at, end), text.sql().substring(at + 1, end - 1), "", at);
+        return new Token(
+                Kind.QUOTED_NAME, text.sql().substring(at, end), text.sql().substring(at + 1, end - 1), "", at);
     }
 
     private Token dollar(int at) {

@@ -27,13 +27,12 @@ final class Numbers {
 
     private static int endOfPrefixed(SqlText text, int start) {
         boolean loose = text.has(Trait.LOOSE_NAMES);
-        String digits =
-                switch (loose ? text.at(start + 1) : Character.toLowerCase(text.at(start + 1))) {
-                    case 'x' -> HEX_DIGITS;
-                    case 'b' -> "01";
-                    case 'o' -> loose ? "" : "01234567";
-                    default -> "";
-                };
+        String digits = switch (loose ? text.at(start + 1) : Character.toLowerCase(text.at(start + 1))) {
+            case 'x' -> HEX_DIGITS;
+            case 'b' -> "01";
+            case 'o' -> loose ? "" : "01234567";
+            default -> "";
+        };
         int end = start + 2;
         while (digits.indexOf(text.at(end)) >= 0 || (!loose && end > start + 2 && text.at(end) == '_')) {
             end++;

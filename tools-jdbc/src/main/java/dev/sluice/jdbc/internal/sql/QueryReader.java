@@ -63,7 +63,9 @@ public final class QueryReader {
     int group(int open, Scope scope) {
         int close = tokens.partner(open);
         boolean mayHoldQuery = tokens.is(open, "(") && !tokens.is(open - 1, "TRIM", "(");
-        if (keywords.beginsQuery(open + 1) && (mayHoldQuery || !tokens.is(open + 1, "FROM")) && !tokens.is(open + 2, ":")) {
+        if (keywords.beginsQuery(open + 1)
+                && (mayHoldQuery || !tokens.is(open + 1, "FROM"))
+                && !tokens.is(open + 2, ":")) {
             query(open + 1, close, scope);
         } else {
             for (int at = open + 1; at < close; ) {

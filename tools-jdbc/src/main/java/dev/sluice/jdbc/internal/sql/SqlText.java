@@ -38,7 +38,8 @@ record SqlText(String sql, Syntax syntax) {
     }
 
     private static boolean isUnicodeSpace(char character) {
-        return (character >= 0x2000 && character <= 0x200F) || "\u00A0\u202F\u205F\u2060\u3000\uFEFF".indexOf(character) >= 0;
+        return (character >= 0x2000 && character <= 0x200F)
+                || "\u00A0\u202F\u205F\u2060\u3000\uFEFF".indexOf(character) >= 0;
     }
 
     int endOfName(int start) {

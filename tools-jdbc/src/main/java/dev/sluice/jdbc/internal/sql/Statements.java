@@ -19,7 +19,8 @@ final class Statements {
             throw new ToolException(ErrorCode.INVALID_ARGUMENT, "The SQL holds no statement. Send one SELECT.");
         }
         List<Token> statement = tokens.subList(0, end);
-        Token first = statement.stream().filter(token -> !token.is("(")).findFirst().orElse(statement.get(0));
+        Token first =
+                statement.stream().filter(token -> !token.is("(")).findFirst().orElse(statement.get(0));
         if (!first.is("SELECT") && !first.is("WITH") && !(first.is("FROM") && text.has(Trait.FROM_FIRST))) {
             throw text.refusal(ErrorCode.NOT_READ_ONLY, first.start(), adviceFor(first));
         }
@@ -52,16 +53,15 @@ final class Statements {
     /** Refuses the clauses and operators that make a SELECT write or lock, wherever they stand. */
     static void refuseEffects(Tokens tokens) {
         for (int i = 0; i < tokens.size(); i++) {
-            String advice =
-                    switch (tokens.get(i).key()) {
-                        case "INTO" -> namesUnpivoted(tokens, i) ? "" : "INTO would store the rows. Remove it.";
-                        case "FOR", "LOCK" -> locks(tokens, i) ? "This clause would lock rows. Remove it." : "";
-                        case ":=" ->
-                            tokens.has(Trait.USER_VARIABLES)
-                                    ? ":= would set a variable. Use a window function or a WITH list instead."
-                                    : "";
-                        default -> "";
-                    };
+            String advice = switch (tokens.get(i).key()) {
+                case "INTO" -> namesUnpivoted(tokens, i) ? "" : "INTO would store the rows. Remove it.";
+                case "FOR", "LOCK" -> locks(tokens, i) ? "This clause would lock rows. Remove it." : "";
+                case ":=" ->
+                    tokens.has(Trait.USER_VARIABLES)
+                            ? ":= would set a variable. Use a window function or a WITH list instead."
+                            : "";
+                default -> "";
+            };
             if (!advice.isEmpty()) {
                 throw tokens.refusal(ErrorCode.NOT_READ_ONLY, i, advice);
             }

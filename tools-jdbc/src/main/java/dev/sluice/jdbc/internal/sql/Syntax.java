@@ -9,7 +9,7 @@ public abstract class Syntax {
     private final Set<Trait> traits;
     private final Set<String> reserved;
 
-    /** The reserved words are those that can be neither an alias without {@code AS} nor the name of a user's function. */
+    /** The reserved words are those that cannot be the alias of a table. */
     protected Syntax(Set<Trait> traits, String reservedWords) {
         this.traits = EnumSet.copyOf(traits);
         this.reserved = Words.setOf(reservedWords);
@@ -22,6 +22,11 @@ public abstract class Syntax {
     /** Tells whether a token is a keyword that cannot be a name where it stands. */
     public final boolean isReserved(Token token) {
         return reserved.contains(token.key());
+    }
+
+    /** Tells whether a reserved word may name a function all the same. */
+    protected boolean namesFunction(Token reservedWord) {
+        return false;
     }
 
     /** Returns the name that the engine looks up for one that was typed, with its quotes already removed. */

@@ -34,6 +34,11 @@ public record Token(Kind kind, String text, String value, String key, int start)
         return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
 
+    /** Tells whether this is a symbol made of operator characters, as opposed to punctuation. */
+    public boolean isOperator() {
+        return kind == Kind.SYMBOL && Symbols.isOperatorPart(text.charAt(0));
+    }
+
     public int end() {
         return start + text.length();
     }

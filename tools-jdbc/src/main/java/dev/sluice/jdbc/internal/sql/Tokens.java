@@ -55,7 +55,9 @@ final class Tokens {
     }
 
     private int bracket(int index, String brackets) {
-        return get(index).kind() == Token.Kind.SYMBOL ? brackets.indexOf(get(index).text().charAt(0)) : -1;
+        return get(index).kind() == Token.Kind.SYMBOL
+                ? brackets.indexOf(get(index).text().charAt(0))
+                : -1;
     }
 
     Syntax syntax() {

@@ -57,7 +57,9 @@ final class WithReader {
         if (!recursive) {
             return entry.name().start();
         }
-        return tokens.has(Trait.FORWARD_REFERENCES) ? Integer.MAX_VALUE : entry.name().end();
+        return tokens.has(Trait.FORWARD_REFERENCES)
+                ? Integer.MAX_VALUE
+                : entry.name().end();
     }
 
     private Entry entry() {

@@ -1,0 +1,5 @@
+/** What is particular to DuckDB. */
+@NullMarked
+package dev.sluice.jdbc.internal.engine.duckdb;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,120 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import dev.sluice.jdbc.internal.guard.Clearance;
+import dev.sluice.jdbc.internal.guard.Lookup;
+import dev.sluice.jdbc.internal.guard.NameList;
+import dev.sluice.jdbc.internal.guard.Recall;
+import dev.sluice.jdbc.internal.guard.Refusals;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.jdbc.internal.sql.Token;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Closes the types through which a restricted account could learn what is hidden: those that look names up in the
+ * catalog, and every table's row type, which lists its columns. A row type answers as a missing type does.
+ */
+final class PostgresTypes {
+    private static final NameList CATALOG_TYPES = new NameList("""
+            regclass regtype regproc regprocedure regoper regoperator regrole regnamespace regcollation aclitem
+            """);
+
+    private static final String QUERY = """
+            SELECT t.typname, n.nspname, pg_catalog.pg_type_is_visible(t.oid), t.oid < 16384, t.typrelid <> 0,
+                   e.typcategory = 'C' AND NOT EXISTS (
+                       SELECT FROM pg_catalog.pg_class c WHERE c.oid = e.typrelid AND c.relkind = 'c')
+            FROM pg_catalog.pg_type t
+            JOIN pg_catalog.pg_namespace n ON n.oid = t.typnamespace
+            JOIN pg_catalog.pg_type e ON e.oid = CASE WHEN t.typelem <> 0 THEN t.typelem ELSE t.oid END
+            WHERE t.typname = ANY (?::name[])
+            """;
+
+    private record Type(String schema, boolean visible, boolean builtIn, boolean composite, boolean ofTable) {}
+
+    private final PostgresKeywords keywords;
+    private final Recall<Boolean> builtIns = new Recall<>();
+
+    PostgresTypes(PostgresKeywords keywords) {
+        this.keywords = keywords;
+    }
+
+    /** Checks a query's casts, and its uses that are no function and so may be casts in a function's clothes. */
+    void check(Query query, List<Use> unresolved, Clearance clearance, Lookup lookup) throws SQLException {
+        refuseCatalogTypes(query, clearance);
+        Map<String, Boolean> remembered = builtIns.entries();
+        Set<Use> uses = new LinkedHashSet<>(unresolved);
+        query.types().forEach(type -> uses.add(Use.cast(type)));
+        uses.removeIf(use -> use.schema().isEmpty() && !use.quoted() && remembered.containsKey(use.name()));
+        Map<String, List<Type>> types = find(uses, lookup);
+        for (Use use : uses) {
+            Optional<Type> type = types.getOrDefault(use.name(), List.of()).stream()
+                    .filter(each -> use.schema().map(each.schema()::equals).orElse(each.visible()))
+                    .findFirst();
+            boolean keyword = use.schema().isEmpty() && !use.quoted() && keywords.has(use.name(), lookup);
+            if (!isOpen(use, type, keyword)) {
+                throw Refusals.unknown(use.form() == Use.Form.CALL ? "function" : "type", use.name(), List.of());
+            }
+            if (use.schema().isEmpty()
+                    && type.map(each -> each.builtIn() && !each.ofTable()).orElse(keyword)) {
+                remembered.put(use.name(), true);
+            }
+        }
+    }
+
+    private static boolean isOpen(Use use, Optional<Type> type, boolean keyword) {
+        // Only a cast proper can name a row type. The other forms reach arrays of it and domains over it.
+        Optional<Type> reached = type.filter(each -> use.form() == Use.Form.CAST || !each.composite());
+        return reached.map(each -> !each.ofTable()).orElse(keyword || use.form() == Use.Form.ON_VALUE);
+    }
+
+    private static Map<String, List<Type>> find(Set<Use> uses, Lookup lookup) throws SQLException {
+        Map<String, List<Type>> types = new HashMap<>();
+        if (!uses.isEmpty()) {
+            for (List<String> row :
+                    lookup.rows(QUERY, (Object) uses.stream().map(Use::name).toArray(String[]::new))) {
+                types.computeIfAbsent(row.get(0), name -> new ArrayList<>())
+                        .add(new Type(
+                                row.get(1),
+                                Routine.isTrue(row.get(2)),
+                                Routine.isTrue(row.get(3)),
+                                Routine.isTrue(row.get(4)),
+                                Routine.isTrue(row.get(5))));
+            }
+        }
+        return types;
+    }
+
+    private static void refuseCatalogTypes(Query query, Clearance clearance) {
+        Set<Integer> shown = finalItems(query);
+        for (Token token : query.tokens()) {
+            String name = token.value();
+            if (token.isName() && CATALOG_TYPES.contains(name.startsWith("_") ? name.substring(1) : name)) {
+                throw Refusals.closedCatalog(name);
+            }
+            // Its result would lend its type to a literal beside it, which would then look up any name.
+            if (token.isName()
+                    && name.equals("pg_typeof")
+                    && !shown.contains(token.start())
+                    && !clearance.allows("pg_catalog", name)) {
+                throw Refusals.describesSystem(name);
+            }
+        }
+    }
+
+    /** Returns where the items begin that go straight to the caller, with no set operation after them. */
+    private static Set<Integer> finalItems(Query query) {
+        Span whole = new Span(query.tokens().get(0).start(), query.sql().length());
+        return query.blocks().stream()
+                .filter(block -> block.span().equals(whole))
+                .flatMap(block -> block.select().stream().map(Span::start))
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import dev.sluice.jdbc.internal.engine.postgres.Routine.Origin;
+import dev.sluice.jdbc.internal.engine.postgres.Routine.Volatility;
+import dev.sluice.jdbc.internal.guard.Clearance;
+import dev.sluice.jdbc.internal.guard.NameList;
+import dev.sluice.jdbc.internal.guard.Refusals;
+
+/** Decides on one function. Its declared volatility decides, except where it is known to mislead. */
+final class RoutineJudge {
+    /** Declared stable or immutable, although they run SQL from a string, reach outside or use something up. */
+    private static final NameList MISLEADING = new NameList("""
+            table_to_xml* schema_to_xml* database_to_xml* txid_current pg_current_xact_id crosstab* connectby
+            xpath_table xslt_process dblink* http http_* pgr_* pg_file_* pg_logdir_ls
+            """);
+
+    /** Declared volatile, although they only compute or describe. */
+    private static final NameList HARMLESS = new NameList("""
+            random random_normal array_sample array_shuffle gen_random_uuid uuidv4 uuidv7 clock_timestamp timeofday
+            pg_sleep pg_sleep_for pg_sleep_until ts_debug currval lastval current_query pg_sequence_last_value
+            pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size pg_tablespace_size
+            pg_partition_tree pg_partition_ancestors pg_blocking_pids pg_safe_snapshot_blocking_pids pg_lock_status
+            pg_prepared_xact pg_get_multixact_members pg_get_shmem_allocations pg_get_wal_* pg_control_* pg_current_wal_*
+            pg_last_* pg_is_in_recovery pg_is_wal_replay_paused pg_jit_available pg_notification_queue_usage
+            pg_xact_commit_timestamp* pg_xact_status txid_status pg_stat_get_* pg_stat_have_stats
+            pg_collation_actual_version pg_database_collation_actual_version pg_show_replication_origin_status
+            uuid_generate_* gen_random_bytes gen_salt pgp_sym_encrypt* pgp_pub_encrypt* normal_rand st_generatepoints
+            postgis_full_version pgstattuple* pgstatindex pgstatginindex pgstathashindex pg_relpages pg_freespace
+            pg_buffercache_pages pg_buffercache_summary pg_visibility_map* pg_stat_statements pg_stat_statements_info
+            ssl_* hypertable_size hypertable_detailed_size approximate_row_count
+            """);
+
+    private static final NameList ACTIVITY = new NameList(
+            "pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_prepared_statement pg_cursor");
+
+    private static final NameList DESCRIBING = new NameList("""
+            pg_* _pg_* has_* txid_* acl* makeaclitem current_query current_setting currval lastval inet_client_*
+            inet_server_* row_security_active oidvectortypes pgstat* ssl_* postgis_* hypertable_* st_estimatedextent
+            """);
+    private static final NameList COMPUTING = new NameList("""
+            pg_typeof pg_size_pretty pg_size_bytes pg_column_size pg_sleep* pg_lsn pg_wal_lsn_diff pg_timezone_* pg_client_encoding
+            """);
+
+    private RoutineJudge() {}
+
+    /** Refuses a function that the account may not call. */
+    static void check(Routine routine, Clearance clearance) {
+        String name = routine.name();
+        if (clearance.allows(routine.schema(), name)) {
+            return;
+        }
+        if (routine.origin() == Origin.USER) {
+            checkUsers(routine, clearance);
+            return;
+        }
+        if (MISLEADING.contains(name) || (routine.volatility() == Volatility.VOLATILE && !HARMLESS.contains(name))) {
+            throw Refusals.hasEffects(routine.calledBy());
+        }
+        if (clearance.shared() && ACTIVITY.contains(name)) {
+            throw Refusals.othersActivity(name);
+        }
+        if (clearance.restricted()) {
+            checkRestricted(routine);
+        }
+    }
+
+    private static void checkUsers(Routine routine, Clearance clearance) {
+        if (clearance.restricted()) {
+            throw Refusals.bypassesPolicy(routine.calledBy());
+        }
+        if (routine.volatility() == Volatility.VOLATILE) {
+            throw Refusals.notKnownToRead(routine.calledBy());
+        }
+    }
+
+    private static void checkRestricted(Routine routine) {
+        boolean readsDatabase = routine.volatility() != Volatility.IMMUTABLE;
+        boolean describes = DESCRIBING.contains(routine.name()) || (readsDatabase && routine.namesObjects());
+        if (describes && !COMPUTING.contains(routine.name())) {
+            throw Refusals.describesSystem(routine.calledBy());
+        }
+        if (routine.origin() == Origin.EXTENSION && readsDatabase && !routine.compiled()) {
+            throw Refusals.bypassesPolicy(routine.calledBy());
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What is particular to PostgreSQL. */
+@NullMarked
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package dev.sluice.jdbc.internal.engine.sqlite;
+
+import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Trait;
+import java.util.EnumSet;
+
+/** SQLite's SQL. */
+public final class SqliteSyntax extends Syntax {
+    private static final String KEYWORDS = """
+            ALL AND AS BETWEEN CASE COLLATE CROSS DEFAULT DELETE DISTINCT ELSE ESCAPE EXCEPT EXISTS FROM FULL GROUP
+            HAVING IN INDEX INNER INSERT INTERSECT INTO IS ISNULL JOIN LEFT LIMIT NATURAL NOT NOTNULL NULL ON OR ORDER
+            OUTER RETURNING RIGHT SELECT SET TABLE THEN TO UNION UPDATE USING VALUES WHEN WHERE
+            """;
+
+    public static final Syntax INSTANCE = new SqliteSyntax();
+
+    private SqliteSyntax() {
+        super(
+                EnumSet.of(
+                        Trait.BACKTICK_NAMES,
+                        Trait.BRACKET_NAMES,
+                        Trait.OPEN_COMMENTS,
+                        Trait.TCL_PLACEHOLDERS,
+                        Trait.STRINGS_AS_NAMES,
+                        Trait.IN_TABLE,
+                        Trait.ALWAYS_RECURSIVE,
+                        Trait.FORWARD_REFERENCES,
+                        Trait.CASELESS_NAMES),
+                KEYWORDS);
+    }
+}
