@@ -35,6 +35,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- The compiler reads these annotations on PostgreSQL's driver. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
       <optional>true</optional>

@@ -63,6 +63,23 @@ public final class TableLookup {
         return near.isEmpty() ? missing : missing.with("did_you_mean", near);
     }
 
+    /** Returns the schema that a caller means, or throws {@code not_found}. */
+    public static String schema(Catalog catalog, String given) throws SQLException {
+        return among(catalog.schemas(), given, "schema", "See list_schemas.");
+    }
+
+    /** Returns the name that is given exactly, or else the only one in another case, or throws {@code not_found}. */
+    public static String among(List<String> names, String given, String what, String advice) {
+        List<String> alike = names.stream().filter(given::equalsIgnoreCase).toList();
+        if (alike.contains(given) || alike.size() == 1) {
+            return alike.contains(given) ? given : alike.get(0);
+        }
+        ToolException missing = new ToolException(
+                ErrorCode.NOT_FOUND, "There is no " + what + " " + Texts.quote(given) + ". " + advice);
+        List<String> near = Texts.nearest(given, names);
+        throw near.isEmpty() ? missing : missing.with("did_you_mean", near);
+    }
+
     /** A name may hold dots itself, so each of the last few is tried as the end of the schema. */
     private static List<TableName> candidates(Catalog catalog, String given) throws SQLException {
         Set<TableName> candidates = new HashSet<>();

@@ -27,6 +27,11 @@ public interface Dialect {
 
     Planner planner();
 
+    /** Returns whether plans carry a cost, without which {@code max_cost} cannot hold. */
+    default boolean estimatesCost() {
+        return true;
+    }
+
     /** Says what a driver's exception means. A lost connection is {@code unavailable}. */
     EngineError explain(SQLException failure);
 }

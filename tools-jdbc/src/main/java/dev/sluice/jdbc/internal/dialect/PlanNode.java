@@ -21,6 +21,13 @@ public record PlanNode(
         @Nullable String detail,
         List<PlanNode> children) {
 
+    /** Returns the cost of this step and all below it. One without a figure of its own costs what its children do. */
+    public double totalCost() {
+        return cost != null
+                ? cost
+                : children.stream().mapToDouble(PlanNode::totalCost).sum();
+    }
+
     /** Returns a step of which nothing is known but what it does. */
     public static PlanNode of(String operation, List<PlanNode> children) {
         return new PlanNode(operation, null, null, null, null, null, null, null, null, children);

@@ -12,14 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A result that is read as it arrives. Whatever is left unread is stopped in the engine. */
 public final class Rows {
+    private static final int ROWS_BETWEEN_CHECKS = 1_024;
+
     private final ResultSet results;
+    private final Runnable checkRunning;
     private final List<Column> columns = new ArrayList<>();
     private final List<ColumnType> types = new ArrayList<>();
     private final List<@Nullable Object> row = new ArrayList<>();
     private long count;
     private boolean exhausted;
 
-    Rows(ResultSet results, ColumnTypes engineTypes) throws SQLException {
+    public Rows(ResultSet results, ColumnTypes engineTypes, Runnable checkRunning) throws SQLException {
+        this.checkRunning = checkRunning;
         this.results = results;
         ResultSetMetaData metadata = results.getMetaData();
         for (int index = 1; index <= metadata.getColumnCount(); index++) {
@@ -52,8 +56,19 @@ public final class Rows {
         for (int i = 0; i < types.size(); i++) {
             row.set(i, types.get(i).reader().read(results, i + 1));
         }
-        count++;
+        if (++count % ROWS_BETWEEN_CHECKS == 0) {
+            checkRunning.run();
+        }
         return true;
+    }
+
+    /** Passes over the rows that are left, and returns how many there were in all. */
+    public long skipAll() throws SQLException {
+        while (!exhausted && results.next()) {
+            count++;
+        }
+        exhausted = true;
+        return count;
     }
 
     /** Returns the current row's values, in a list that {@link #next} reuses. */
@@ -61,11 +76,12 @@ public final class Rows {
         return row;
     }
 
-    long count() {
+    /** Returns how many rows have been read. */
+    public long count() {
         return count;
     }
 
-    boolean isExhausted() {
+    public boolean isExhausted() {
         return exhausted;
     }
 }

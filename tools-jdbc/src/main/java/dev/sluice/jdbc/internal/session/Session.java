@@ -31,6 +31,6 @@ public interface Session {
      */
     <T> T select(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException;
 
-    /** Returns the connection, inside the transaction, for its metadata or its driver's own interface. */
+    /** Returns the connection for its metadata or its driver's own interface. Statements go through the session. */
     Connection connection() throws SQLException;
 }

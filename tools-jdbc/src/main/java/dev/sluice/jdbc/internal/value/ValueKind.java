@@ -8,7 +8,7 @@ public enum ValueKind {
     BOOLEAN,
     /** A {@code Long} or a {@code BigInteger}. */
     INTEGER,
-    /** A {@code BigDecimal}, or the engine's text for what is not a number. */
+    /** A {@code BigDecimal}, or text: its exact digits, or the engine's word for what is not a number. */
     DECIMAL,
     /** A {@code Float} or a {@code Double}. */
     FLOAT,

@@ -1,0 +1,79 @@
+package dev.sluice.jdbc.internal.engine.mysql;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * MySQL and MariaDB. Where the two differ, the server that answers decides, and not the URL.
+ *
+ * @param name {@code mysql} or {@code mariadb}, which is also the URL's scheme
+ */
+public record MySql(String name) implements Engine {
+    @Override
+    public String quote(String identifier) {
+        return '`' + identifier.replace("`", "``") + '`';
+    }
+
+    @Override
+    public boolean accepts(Location location) {
+        return location.scheme().equals(name);
+    }
+
+    @Override
+    public Endpoint endpoint(Location location) {
+        return new MySqlEndpoint(location);
+    }
+
+    @Override
+    public ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return new MySqlTransaction(connection, timeout, borrowed);
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return new MySqlRules();
+    }
+
+    @Override
+    public Catalog catalog(Session session) {
+        return new MySqlCatalog(session);
+    }
+
+    @Override
+    public ColumnTypes types() {
+        return MySqlTypes::of;
+    }
+
+    @Override
+    public Planner planner() {
+        return (session, sql, analyze) -> isMariaDb(session.connection())
+                ? MariaDbPlans.explain(session, sql, analyze)
+                : MySqlPlans.explain(session, sql, analyze);
+    }
+
+    @Override
+    public EngineError explain(SQLException failure) {
+        return MySqlErrors.explain(failure);
+    }
+
+    @Override
+    public Optional<String> excessPrivileges(Session session) throws SQLException {
+        return MySqlLogin.excessPrivileges(session, this);
+    }
+
+    static boolean isMariaDb(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    }
+}

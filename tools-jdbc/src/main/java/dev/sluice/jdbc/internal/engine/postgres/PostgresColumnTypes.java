@@ -1,0 +1,93 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import dev.sluice.jdbc.internal.source.FetchBound;
+import dev.sluice.jdbc.internal.value.ColumnReader;
+import dev.sluice.jdbc.internal.value.ColumnType;
+import dev.sluice.jdbc.internal.value.Readers;
+import dev.sluice.jdbc.internal.value.ValueKind;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.OffsetTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Oid;
+import org.postgresql.core.TypeInfo;
+import org.postgresql.jdbc.PgResultSet;
+
+/** PostgreSQL's types, read from the server's own text in a session whose zone is UTC. */
+final class PostgresColumnTypes {
+    /** An array takes many times its text once it is parsed, so a longer one than this stays text. */
+    private static final int LONGEST_ARRAY = FetchBound.BYTES / 16;
+
+    private static final ColumnReader BOOLEAN = Readers.fromText(text -> text.startsWith("t"));
+    private static final ColumnReader TIME_IN_UTC = Readers.fromText(PostgresColumnTypes::zonedTime);
+    private static final ColumnReader TIMESTAMP = Readers.fromText(text -> isIso(text) ? text.replace(' ', 'T') : text);
+    private static final ColumnReader INSTANT = Readers.fromText(text -> isIso(text) && text.endsWith("+00")
+            ? text.substring(0, text.length() - 3).replace(' ', 'T') + "Z"
+            : text);
+
+    private PostgresColumnTypes() {}
+
+    /** Goes by the type's id, because {@code getColumnTypeName} asks the server about each column's table. */
+    static ColumnType of(ResultSet results, int index) throws SQLException {
+        int oid = results.unwrap(PgResultSet.class).getColumnOID(index);
+        TypeInfo types = results.getStatement()
+                .getConnection()
+                .unwrap(BaseConnection.class)
+                .getTypeInfo();
+        String name = String.valueOf(types.getPGType(oid));
+        return switch (oid) {
+            case Oid.BOOL -> new ColumnType(name, ValueKind.BOOLEAN, BOOLEAN);
+            case Oid.INT2, Oid.INT4, Oid.INT8, Oid.OID -> new ColumnType(name, ValueKind.INTEGER, Readers.LONG);
+            case Oid.NUMERIC -> new ColumnType(name, ValueKind.DECIMAL, Readers.TEXT);
+            case Oid.FLOAT4 -> new ColumnType(name, ValueKind.FLOAT, Readers.FLOAT);
+            case Oid.FLOAT8 -> new ColumnType(name, ValueKind.FLOAT, Readers.DOUBLE);
+            case Oid.DATE -> new ColumnType(name, ValueKind.DATE, Readers.TEXT);
+            case Oid.TIME -> new ColumnType(name, ValueKind.TIME, Readers.TEXT);
+            case Oid.TIMETZ -> new ColumnType(name, ValueKind.TEXT, TIME_IN_UTC);
+            case Oid.TIMESTAMP -> new ColumnType(name, ValueKind.TIMESTAMP, TIMESTAMP);
+            case Oid.TIMESTAMPTZ -> new ColumnType(name, ValueKind.INSTANT, INSTANT);
+            case Oid.BYTEA -> new ColumnType(name, ValueKind.BINARY, Readers.BYTES);
+            case Oid.JSON, Oid.JSONB -> new ColumnType(name, ValueKind.JSON, Readers.JSON);
+            case Oid.TEXT, Oid.VARCHAR, Oid.BPCHAR, Oid.NAME, Oid.UUID ->
+                new ColumnType(name, ValueKind.TEXT, Readers.TEXT);
+            default ->
+                types.getSQLType(oid) == Types.ARRAY
+                        ? new ColumnType(name, ValueKind.NESTED, PostgresColumnTypes::array)
+                        : new ColumnType(name, ValueKind.TEXT, Readers.TEXT);
+        };
+    }
+
+    /** The driver shows an array as rows of an index and an element, so elements are read as any column is. */
+    private static @Nullable Object array(ResultSet row, int index) throws SQLException {
+        String text = row.getString(index);
+        if (text == null || text.length() > LONGEST_ARRAY) {
+            return text;
+        }
+        List<@Nullable Object> values = new ArrayList<>();
+        try (ResultSet elements = row.getArray(index).getResultSet()) {
+            ColumnReader element = of(elements, 2).reader();
+            while (elements.next()) {
+                values.add(element.read(elements, 2));
+            }
+        }
+        return values;
+    }
+
+    /** Tells an ordinary timestamp from {@code infinity}, a year BC and a year of five digits. */
+    private static boolean isIso(String timestamp) {
+        return timestamp.length() > 10 && timestamp.charAt(4) == '-' && !timestamp.endsWith("BC");
+    }
+
+    private static Object zonedTime(String text) {
+        try {
+            return OffsetTime.parse(text.matches(".*[+-]\\d\\d") ? text + ":00" : text);
+        } catch (DateTimeParseException midnightAtTheEndOfTheDay) {
+            return text;
+        }
+    }
+}

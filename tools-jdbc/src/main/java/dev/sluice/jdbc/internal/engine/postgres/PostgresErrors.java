@@ -1,0 +1,85 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.source.FetchBound;
+import dev.sluice.result.ErrorCode;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Reads PostgreSQL's errors by their SQLSTATE. */
+final class PostgresErrors {
+    static final String READ_ONLY_TRANSACTION = "25006";
+
+    private static final Pattern MISSING_TABLE = Pattern.compile("relation \"(.*)\" does not exist", Pattern.DOTALL);
+
+    /** The failure of a statement that we put some characters in front of. */
+    static final class Prefixed extends SQLException {
+        private static final long serialVersionUID = 1L;
+
+        private final int length;
+
+        Prefixed(SQLException failure, int length) {
+            super(failure.getMessage(), failure.getSQLState(), failure);
+            this.length = length;
+        }
+    }
+
+    private PostgresErrors() {}
+
+    static EngineError explain(SQLException failure) {
+        return failure instanceof Prefixed prefixed && prefixed.getCause() instanceof SQLException cause
+                ? explain(cause, prefixed.length)
+                : explain(failure, 0);
+    }
+
+    private static EngineError explain(SQLException failure, int prefixLength) {
+        String state = requireNonNullElse(failure.getSQLState(), "");
+        ServerErrorMessage server = failure instanceof PSQLException driver ? driver.getServerErrorMessage() : null;
+        if (server == null) {
+            return isOversized(failure)
+                    ? new EngineError(ErrorCode.TOO_LARGE, FetchBound.EXCEEDED, null, null, null, null)
+                    : EngineError.of(codeOf(state), String.valueOf(failure.getMessage()), failure);
+        }
+        String message = String.valueOf(server.getMessage());
+        Matcher missing = MISSING_TABLE.matcher(message);
+        String table = state.equals("42P01") && missing.matches() ? missing.group(1) : null;
+        return new EngineError(
+                table == null ? codeOf(state) : ErrorCode.NOT_FOUND,
+                message,
+                server.getHint(),
+                state,
+                server.getPosition() > prefixLength ? server.getPosition() - prefixLength : null,
+                table);
+    }
+
+    /** The driver gives this no state of its own, and may report what followed from it first. */
+    private static boolean isOversized(SQLException failure) {
+        for (Throwable link : failure) {
+            if (link instanceof OutOfMemoryError
+                    || String.valueOf(link.getMessage()).contains("maxResultBuffer")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static ErrorCode codeOf(String state) {
+        if (state.startsWith("08") || state.startsWith("57P")) {
+            return ErrorCode.UNAVAILABLE;
+        }
+        if (state.startsWith("23")) {
+            return ErrorCode.CONSTRAINT_VIOLATION;
+        }
+        return switch (state) {
+            case READ_ONLY_TRANSACTION -> ErrorCode.NOT_READ_ONLY;
+            case "42501" -> ErrorCode.FORBIDDEN;
+            case "57014", "55P03" -> ErrorCode.TIMEOUT;
+            default -> ErrorCode.SQL_ERROR;
+        };
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.postgresql.PGConnection;
+import org.postgresql.core.Parser;
+
+/**
+ * A {@code READ ONLY} transaction whose settings are all local to it, as PgBouncer needs. They travel with the first
+ * statement, so that a query costs one round trip and its rollback another.
+ */
+final class PostgresTransaction extends ReadTransaction {
+    private static final int CATALOG_BATCH_ROWS = 5_000;
+
+    private final PGConnection driver;
+    private final boolean wasReadOnly;
+    private final List<String> unsent = new ArrayList<>();
+
+    private PostgresTransaction(Connection connection) throws SQLException {
+        super(connection);
+        this.driver = connection.unwrap(PGConnection.class);
+        this.wasReadOnly = connection.isReadOnly();
+    }
+
+    static PostgresTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        PostgresTransaction transaction = new PostgresTransaction(connection);
+        connection.setReadOnly(true);
+        transaction.pinSettings(timeout, borrowed);
+        return transaction;
+    }
+
+    private void pinSettings(Duration timeout, boolean borrowed) throws SQLException {
+        if (!"on".equals(driver.getParameterStatus("standard_conforming_strings"))) {
+            // This one cannot wait: the driver reads the next statement by it.
+            super.setUp("SET LOCAL standard_conforming_strings = on");
+        }
+        if (borrowed) {
+            // A host may have told the driver to ignore setReadOnly.
+            setUp("SET TRANSACTION READ ONLY");
+        }
+        if (!"UTC".equals(driver.getParameterStatus("TimeZone"))) {
+            setUp("SET LOCAL TimeZone = 'UTC'");
+        }
+        setUp("SET LOCAL statement_timeout = " + timeout.toMillis());
+    }
+
+    @Override
+    protected void setUp(String sql) {
+        unsent.add(sql);
+    }
+
+    @Override
+    protected ResultSet query(String sql, Object[] parameters) throws SQLException {
+        PreparedStatement statement = prepared(afterSetUp(sql), parameters);
+        statement.setFetchSize(CATALOG_BATCH_ROWS);
+        statement.execute();
+        return resultAfterSetUp(statement);
+    }
+
+    @Override
+    protected ResultSet select(String sql, long mostRows, boolean rowByRow) throws SQLException {
+        // The driver would split a script and run each part. Whatever it leaves whole, the server takes as one or
+        // refuses.
+        if (sql.indexOf(';') >= 0
+                && Parser.parseJdbcSql(sql, true, false, true, false, false).size() > 1) {
+            throw new SQLException("Send one statement at a time", PostgresErrors.READ_ONLY_TRANSACTION);
+        }
+        Statement statement = statement();
+        statement.setFetchSize(fetchSize(mostRows, rowByRow));
+        statement.execute(afterSetUp(sql));
+        return resultAfterSetUp(statement);
+    }
+
+    private String afterSetUp(String sql) {
+        return unsent.isEmpty() ? sql : String.join(";", unsent) + ";" + sql;
+    }
+
+    private ResultSet resultAfterSetUp(Statement statement) throws SQLException {
+        for (int i = 0; i < unsent.size(); i++) {
+            statement.getMoreResults();
+        }
+        unsent.clear();
+        ResultSet results = statement.getResultSet();
+        if (results == null) {
+            throw new SQLException("The statement is not a query", PostgresErrors.READ_ONLY_TRANSACTION);
+        }
+        return results;
+    }
+
+    /** {@code Statement.cancel} does nothing while a later batch is being fetched. */
+    @Override
+    protected void cancel() throws SQLException {
+        driver.cancelQuery();
+    }
+
+    @Override
+    protected void end() throws SQLException {
+        super.end();
+        connection.setReadOnly(wasReadOnly);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.jdbc.internal.engine.sqlite;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.FileUrl;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import dev.sluice.jdbc.internal.value.ColumnType;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import dev.sluice.jdbc.internal.value.ValueKind;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** SQLite, on a file that is opened read-only. */
+public final class Sqlite implements Engine {
+    private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(?:sqlite3?|db3?)");
+
+    @Override
+    public String name() {
+        return "sqlite";
+    }
+
+    /** A bare path is known by what the file starts with or, while there is nothing in it, by its extension. */
+    @Override
+    public boolean accepts(Location location) {
+        if (!location.scheme().isEmpty() || location.url().isEmpty()) {
+            return location.scheme().equals("sqlite") || location.scheme().equals("sqlite3");
+        }
+        FileUrl file = FileUrl.parse(location);
+        return file.hasSignature(0, "SQLite format 3")
+                || (file.path().toFile().length() == 0
+                        && EXTENSION.matcher(location.url()).matches());
+    }
+
+    @Override
+    public Endpoint endpoint(Location location) {
+        return new SqliteEndpoint(FileUrl.parse(location));
+    }
+
+    @Override
+    public ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return borrowed ? QueryOnlyTransaction.begin(connection) : new ReadTransaction(connection);
+    }
+
+    @Override
+    public boolean cancelsRemotely() {
+        return false;
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return new SqliteRules();
+    }
+
+    @Override
+    public Catalog catalog(Session session) {
+        return new SqliteCatalog(session);
+    }
+
+    /** A column's declared type promises nothing, so each value comes back as it is stored. */
+    @Override
+    public ColumnTypes types() {
+        return (results, index) ->
+                new ColumnType(results.getMetaData().getColumnTypeName(index), ValueKind.ANY, ResultSet::getObject);
+    }
+
+    @Override
+    public Planner planner() {
+        return SqlitePlans::explain;
+    }
+
+    @Override
+    public boolean estimatesCost() {
+        return false;
+    }
+
+    @Override
+    public EngineError explain(SQLException failure) {
+        return SqliteErrors.explain(failure);
+    }
+}

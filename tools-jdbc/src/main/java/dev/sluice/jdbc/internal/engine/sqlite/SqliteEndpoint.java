@@ -1,0 +1,50 @@
+package dev.sluice.jdbc.internal.engine.sqlite;
+
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.FetchBound;
+import dev.sluice.jdbc.internal.source.FileUrl;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
+
+/** A SQLite file, which is never created. */
+record SqliteEndpoint(FileUrl file) implements Endpoint {
+    private static final int BUSY_MILLIS = 5_000;
+
+    @Override
+    public String database() {
+        return file.stem();
+    }
+
+    @Override
+    public String address() {
+        return file.path().toString();
+    }
+
+    @Override
+    public Connection connect(boolean forWriting) throws SQLException {
+        file.requireFile();
+        SQLiteConfig config = new SQLiteConfig();
+        config.setReadOnly(!forWriting);
+        config.resetOpenMode(SQLiteOpenMode.CREATE);
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.enforceForeignKeys(forWriting);
+        // As a URI, so that the driver takes no part of the file's name for a parameter.
+        Connection connection =
+                config.createConnection("jdbc:sqlite:" + file.path().toUri());
+        if (!forWriting) {
+            SQLiteConnection driver = connection.unwrap(SQLiteConnection.class);
+            driver.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+            driver.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, FetchBound.BYTES);
+        }
+        return connection;
+    }
+
+    @Override
+    public boolean opensReadOnly() {
+        return true;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.sluice.jdbc.internal.source;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** One database and a login to it. Making one loads no driver and reaches nothing. */
+public interface Endpoint {
+    /** Returns the name of the database or file, which may be empty. */
+    String database();
+
+    /** Returns the host and database, or the path: the same under any login, and never shown to an account. */
+    String address();
+
+    /** Opens a connection. Unless it is for writing, it is as unable to write as the engine can make it. */
+    Connection connect(boolean forWriting) throws SQLException;
+
+    /** Returns whether a connection for reading is opened read-only in a way that cannot be changed. */
+    default boolean opensReadOnly() {
+        return false;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.sluice.jdbc.internal.source;
+
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.session.Session;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A dialect, with the ways to reach its databases and to hold their transactions to reading. */
+public interface Engine extends Dialect {
+    /** Returns the guard's rules for one database. They may cache what they learn of it. */
+    SqlRules newRules();
+
+    /** Returns whether the URL or path is for this engine. */
+    boolean accepts(Location location);
+
+    /**
+     * Reads a URL that this engine accepts.
+     *
+     * @throws IllegalArgumentException saying what is wrong with it, without a secret
+     */
+    Endpoint endpoint(Location location);
+
+    /**
+     * Begins a read-only transaction on a connection whose auto-commit is off.
+     *
+     * @param timeout when the engine should give up by itself, in case no cancellation reaches it
+     * @param borrowed whether the connection is a host's, and so must get back every setting that it had
+     */
+    ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException;
+
+    /** Returns whether a cancellation travels over a network, and so might arrive during a later statement. */
+    default boolean cancelsRemotely() {
+        return true;
+    }
+
+    /** Returns what the session's login may do beyond reading, and how to make one that may not. */
+    default Optional<String> excessPrivileges(Session session) throws SQLException {
+        return Optional.empty();
+    }
+}
