@@ -40,7 +40,7 @@ final class Excerpt {
     private final int rowCeiling;
     private final List<Map<String, @Nullable Object>> shown = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
-    private boolean cut;
+    private int cuts;
 
     /**
      * Takes a portion of the turns.
@@ -79,7 +79,7 @@ final class Excerpt {
         if (!portion.data()) {
             all.add("Columns, rows and chart data do not fit the size limit. Ask for fewer columns.");
         }
-        if (cut) {
+        if (cuts > 0) {
             all.add("Values ending in " + Cuts.MARK + " were cut to fit the size limit.");
         }
         return all;
@@ -93,7 +93,7 @@ final class Excerpt {
             kept.add(Cuts.text(text, left));
             left -= text.length();
             if (left < 0) {
-                cut = true;
+                cuts++;
                 break;
             }
         }
@@ -119,6 +119,7 @@ final class Excerpt {
 
     private Object table(Table table, int most, boolean alone) {
         List<@Nullable Object> rows = new ArrayList<>();
+        int cutsBefore = cuts;
         table.rows().stream().limit(most).forEach(row -> rows.add(row(row)));
         if (rows.size() < table.count()) {
             String count = (table.partial() ? "at least " : "") + table.count();
@@ -135,7 +136,7 @@ final class Excerpt {
                 .with("rows", rows)
                 .with("row_count", table.count())
                 .with("returned", rows.size())
-                .with("truncated", table.partial() || rows.size() < table.count())
+                .with("truncated", table.partial() || rows.size() < table.count() || cuts > cutsBefore)
                 .map();
     }
 
@@ -185,7 +186,9 @@ final class Excerpt {
 
     private @Nullable Object shortened(@Nullable Object value, int length) {
         Object shortened = Cuts.value(value, length);
-        cut |= shortened instanceof String text && text.endsWith(Cuts.MARK);
+        if (shortened instanceof String text && text.endsWith(Cuts.MARK)) {
+            cuts++;
+        }
         return shortened;
     }
 }

@@ -1,0 +1,220 @@
+package dev.sluice.rest;
+
+import static dev.sluice.rest.testing.Reply.object;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.CallControl;
+import dev.sluice.Sluice;
+import dev.sluice.access.Account;
+import dev.sluice.access.Role;
+import dev.sluice.internal.text.Json;
+import dev.sluice.limit.Limit;
+import dev.sluice.limit.Limits;
+import dev.sluice.rest.testing.Reply;
+import dev.sluice.rest.testing.Request;
+import dev.sluice.rest.testing.StandIn;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ToolResult;
+import dev.sluice.state.StateStore;
+import dev.sluice.tool.Finding;
+import dev.sluice.tool.ToolSpec;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FailureTest extends AgentFixture {
+    private static final String IN_DOUBT = "may have been run and saved";
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            textBlock = """
+            400 | {'detail':{'code':'model_configuration_error','message':'No model'}} | upstream_error | model configuration needs mending for agent 'FLEET' (HTTP 400): No model
+            400 | {'detail':{'code':'provider_key_missing','message':'Add a key'}}     | upstream_error | (HTTP 400): Add a key
+            401 | {'detail':'Revoked'}                                                 | forbidden      | (HTTP 401): Revoked
+            403 | {'detail':'Another agent'}                                           | forbidden      | (HTTP 403): Another agent
+            404 | {'detail':'Agent not found'}                                         | not_found      | (HTTP 404): Agent not found
+            422 | {'detail':[{'loc':['body','query'],'msg':'Required','input':'x'}]}   | upstream_error | (HTTP 422): body.query: Required
+            429 | {'detail':'20 of 20 used'}                                           | rate_limited   | (HTTP 429): 20 of 20 used
+            500 | Internal Server Error                                                | upstream_error | (HTTP 500): Internal Server Error
+            502 | <html><h1>Bad Gateway</h1></html>                                    | upstream_error | Bad Gateway
+            503 | ``                                                                   | upstream_error | (HTTP 503).
+            """)
+    void codesEachStatusAndSendsTheQuestionOnce(int status, String body, String code, String reason) {
+        api.on(QUESTIONS, Reply.raw(status, quoted(body)));
+
+        JsonNode failure = ask();
+
+        assertThat(code(failure)).isEqualTo(code);
+        assertThat(message(failure)).contains(reason);
+        assertThat(message(failure).contains(IN_DOUBT)).isEqualTo(status >= 500);
+        assertThat(failure.at("/error/details/http_status").asInt()).isEqualTo(status);
+        assertThat(api.requests()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "<html>Sign in</html>", "[]", "null", "{'response':'Half", "{'follow_up':['a',", "{} {}"})
+    void refusesASuccessThatIsNoAnswer(String body) {
+        api.on(QUESTIONS, Reply.raw(200, quoted(body)));
+
+        JsonNode failure = ask();
+
+        assertThat(code(failure)).isEqualTo("upstream_error");
+        assertThat(message(failure)).contains(IN_DOUBT).doesNotContain("Sign in", "Half");
+    }
+
+    @Test
+    void neverResendsAQuestionWhoseConnectionBroke() {
+        begin();
+        api.requests().clear();
+        api.on(QUESTIONS, Reply.hangUp());
+        JsonNode unanswered = ask();
+        api.on(QUESTIONS, Reply.begun(200, "{\"response\":", Reply.hangUp()));
+        JsonNode cutOff = ask();
+
+        assertThat(List.of(unanswered, cutOff)).allSatisfy(failure -> {
+            assertThat(code(failure)).isEqualTo("upstream_error");
+            assertThat(message(failure)).contains(IN_DOUBT, "list_conversations");
+        });
+        assertThat(api.requests()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {301, 302, 303, 307, 308})
+    void followsNoRedirect(int status) {
+        try (StandIn elsewhere = StandIn.start()) {
+            api.on(".*", exchange -> {
+                exchange.getResponseHeaders().set("Location", elsewhere.url() + "/v1/agents");
+                Reply.raw(status, "").send(exchange);
+            });
+
+            assertThat(List.of(ask(), listConversations())).allSatisfy(failure -> {
+                assertThat(code(failure)).isEqualTo("upstream_error");
+                assertThat(message(failure)).contains("redirect", "HTTP " + status);
+            });
+            assertThat(elsewhere.requests()).isEmpty();
+        }
+    }
+
+    @Test
+    void sendsNoCredentialButTheKey() {
+        api.on(".*", exchange -> {
+            exchange.getResponseHeaders().set("Set-Cookie", "login=admin");
+            Reply.ok(object()).send(exchange);
+        });
+        ask();
+        ask();
+
+        assertThat(api.requests().get(1).headers().keySet())
+                .containsExactlyInAnyOrder("Accept", "Content-length", "Content-type", "Host", "User-agent", "X-api-key");
+    }
+
+    @Test
+    void capsAReasonAndStripsEveryKeyFromIt() {
+        tools.operatorKey("with\"quote&more");
+        String keys = FLEET_KEY + " " + SALES_KEY + " with\"quote&more with%22quote%26more \u001b[2J\n";
+        api.on(QUESTIONS, Reply.failure(400, keys + "x".repeat(465) + FLEET_KEY + "y".repeat(5000)));
+        String text = message(ask());
+        api.on(QUESTIONS, Reply.failure(400, object("trace", keys)));
+        String nested = message(ask());
+
+        assertThat(text).contains("*** *** *** *** \\u001b[2J x").doesNotContain("fleet-").hasSizeLessThan(600);
+        assertThat(nested).doesNotContain("quote");
+    }
+
+    @Test
+    void keepsTheStatusOfAnErrorThatIsCutOff() {
+        api.on(QUESTIONS, Reply.begun(429, "{\"detail\":\"fleet-0d9c", Reply.hangUp()));
+
+        assertThat(message(ask())).endsWith("(HTTP 429).");
+    }
+
+    @Test
+    void timesOutOnHeadersOnAStalledBodyAndOnATrickle() {
+        begin();
+        tools.timeout(Duration.ofMillis(700));
+        restart();
+
+        for (Reply slow : List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(new CountDownLatch(1)))) {
+            api.on(QUESTIONS, slow);
+            JsonNode failure = ask();
+
+            assertThat(code(failure)).isEqualTo("timeout");
+            assertThat(message(failure)).contains("DATABASE_AGENT_TIMEOUT_SECONDS", IN_DOUBT);
+        }
+    }
+
+    @Test
+    void hangsUpWhenTheCallIsCancelled() throws InterruptedException {
+        CallControl control = new CallControl();
+        CountDownLatch hungUp = new CountDownLatch(1);
+        api.on(QUESTIONS, exchange -> {
+            control.cancel();
+            trickle(hungUp).send(exchange);
+        });
+
+        ToolResult result = sluice().call(ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "Slow"), control);
+
+        assertThat(result.errorCode()).contains(ErrorCode.CANCELLED);
+        hungUp.await();
+    }
+
+    @Test
+    void reportsProgressWhileItWaits() {
+        CountDownLatch reports = new CountDownLatch(2);
+        api.on(QUESTIONS, exchange -> {
+            reports.await();
+            Reply.ok(object("response", "At last")).send(exchange);
+        });
+
+        ToolResult result = sluice().call(
+                ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "Slow"), new CallControl(text -> reports.countDown()));
+
+        assertThat(result.data()).containsEntry("answer", "At last");
+    }
+
+    @Test
+    void saysThatAServiceIsDownAndThatNothingWasSent() {
+        api.close();
+
+        JsonNode failure = ask();
+
+        assertThat(code(failure)).isEqualTo("unavailable");
+        assertThat(message(failure)).doesNotContain(IN_DOUBT, "127.0.0.1");
+    }
+
+    private static Reply trickle(CountDownLatch hungUp) {
+        return Reply.begun(200, "{", exchange -> {
+            try {
+                while (true) {
+                    exchange.getResponseBody().write(' ');
+                    exchange.getResponseBody().flush();
+                    Thread.sleep(20);
+                }
+            } catch (IOException e) {
+                hungUp.countDown();
+            }
+        });
+    }
+}
