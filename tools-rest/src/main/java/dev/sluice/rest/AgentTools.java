@@ -90,7 +90,7 @@ public final class AgentTools implements ToolProvider {
         private Endpoint endpoint = Endpoint.parse(Endpoint.LOCAL);
         private @Nullable String operatorKey;
         private @Nullable Endpoint proxy;
-        private Duration timeout = Duration.ofSeconds(180);
+        private Duration timeout = Duration.ofMinutes(3);
         private boolean allowInsecureHttp;
 
         private Builder() {}

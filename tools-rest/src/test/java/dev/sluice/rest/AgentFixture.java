@@ -125,7 +125,9 @@ abstract class AgentFixture {
     }
 
     static List<Map<String, Object>> rows(int count, String text) {
-        return IntStream.range(0, count).mapToObj(n -> object("n", n, "text", text)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(n -> object("n", n, "text", text))
+                .toList();
     }
 
     private static JsonNode parse(String json) {

@@ -15,13 +15,22 @@ class ArchitectureTest {
 
     @Test
     void knowsNothingOfSqlOrOfLogs() {
-        noClasses().should().dependOnClassesThat().resideInAnyPackage("java.sql..", "javax.sql..", "org.slf4j..").check(MODULE);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "javax.sql..", "org.slf4j..")
+                .check(MODULE);
     }
 
     @Test
     void onlyOnePackageSendsRequests() {
-        noClasses().that().resideOutsideOfPackage("..internal.http")
-                .should().dependOnClassesThat().resideInAPackage("java.net..").check(MODULE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.http")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.net..")
+                .check(MODULE);
     }
 
     @Test

@@ -2,45 +2,17 @@ package dev.sluice.rest;
 
 import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
-import dev.sluice.Sluice;
-import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
 import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
 import dev.sluice.rest.testing.Reply;
 import dev.sluice.rest.testing.Request;
-import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
 import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
 import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class AskDatabaseTest extends AgentFixture {
     @Test
@@ -67,7 +39,10 @@ class AskDatabaseTest extends AgentFixture {
         assertThat(api.requests())
                 .extracting(Request::line, request -> request.uri().getQuery(), Request::body)
                 .containsExactly(
-                        tuple("POST /v1/agents/FLEET/chat", "stream=false", quoted("{'query':'Count vans','debug_info':true}")),
+                        tuple(
+                                "POST /v1/agents/FLEET/chat",
+                                "stream=false",
+                                quoted("{'query':'Count vans','debug_info':true}")),
                         tuple(
                                 "POST /v1/agents/FLEET/sessions/" + sessionId + "/messages",
                                 "stream=false",
@@ -104,7 +79,11 @@ class AskDatabaseTest extends AgentFixture {
     void keepsValuesAsTheyCame() {
         String row = quoted("{'z':123456789012345678901234567890,'a':null,'f':250.0,'e':1e-07,'neg':-0.0,"
                 + "'at':'2026-03-08T02:30:00','j':{'k':[1,null,true]},'t':'é😀\\n'}");
-        api.on(QUESTIONS, Reply.raw(200, quoted("{'debug_info':{'db_result':{'rows':[%s]}}}").formatted(row)));
+        api.on(
+                QUESTIONS,
+                Reply.raw(
+                        200,
+                        quoted("{'debug_info':{'db_result':{'rows':[%s]}}}").formatted(row)));
 
         ToolResult result = sluice().call(ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "All"));
 
@@ -140,7 +119,8 @@ class AskDatabaseTest extends AgentFixture {
         JsonNode some = ask();
         JsonNode most = ask("max_rows", 5000);
 
-        assertThat(notes(some)).contains("Showing 100 of 1500 rows", "get_conversation with a higher max_rows", "sample", "CSV");
+        assertThat(notes(some))
+                .contains("Showing 100 of 1500 rows", "get_conversation with a higher max_rows", "sample", "CSV");
         assertThat(notes(most)).contains("Showing 1000 of 1500 rows").doesNotContain("max_rows");
     }
 
@@ -165,7 +145,9 @@ class AskDatabaseTest extends AgentFixture {
     void stopsAtTheDaysQuestionsOfEachAccount() {
         limit(Limit.QUESTIONS_PER_DAY, 2);
 
-        assertThat(List.of(ask(), ask(), ask())).extracting(AgentFixture::code).containsExactly("ok", "ok", "rate_limited");
+        assertThat(List.of(ask(), ask(), ask()))
+                .extracting(AgentFixture::code)
+                .containsExactly("ok", "ok", "rate_limited");
         assertThat(api.requests()).hasSize(2);
         caller = BOB;
         assertThat(code(ask())).isEqualTo("ok");

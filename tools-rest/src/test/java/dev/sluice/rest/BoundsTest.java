@@ -2,45 +2,14 @@ package dev.sluice.rest;
 
 import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
-import dev.sluice.Sluice;
-import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
 import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
-import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
-import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class BoundsTest extends AgentFixture {
     @Test
@@ -50,7 +19,9 @@ class BoundsTest extends AgentFixture {
         JsonNode answer = ask("max_rows", 1);
 
         assertThat(answer.at("/chart/data"))
-                .isEqualTo(json("{'data': [{'n': 0, 'text': 'x'}], 'metadata': {'title': 'Vans', 'colours': ['red', 'blue']}}"));
+                .isEqualTo(
+                        json(
+                                "{'data': [{'n': 0, 'text': 'x'}], 'metadata': {'title': 'Vans', 'colours': ['red', 'blue']}}"));
         assertThat(notes(answer)).contains("1 of 5 points");
     }
 
@@ -65,11 +36,15 @@ class BoundsTest extends AgentFixture {
     @Test
     void keepsAScatterChartsAxesAligned() {
         List<Integer> x = IntStream.range(0, 900).boxed().toList();
-        fleet.charting("Scatter Chart", object("x", x, "y", x.stream().map(n -> "y".repeat(90) + n).toList()));
+        fleet.charting(
+                "Scatter Chart",
+                object("x", x, "y", x.stream().map(n -> "y".repeat(90) + n).toList()));
 
         JsonNode points = ask("max_rows", 1000).at("/chart/data/data");
 
-        assertThat(points.get("x").size()).isBetween(200, 400).isEqualTo(points.get("y").size());
+        assertThat(points.get("x").size())
+                .isBetween(200, 400)
+                .isEqualTo(points.get("y").size());
         assertThat(ask("max_rows", 3).at("/chart/data/data/x")).isEqualTo(json("[0, 1, 2]"));
     }
 
@@ -86,7 +61,8 @@ class BoundsTest extends AgentFixture {
 
     @Test
     void cutsAValueThatNoResultCouldHold() {
-        fleet.answering("One.", "SELECT 1", List.of(object("big", "😀".repeat(50_000), "list", rows(9000, ""), "id", 7)));
+        fleet.answering(
+                "One.", "SELECT 1", List.of(object("big", "😀".repeat(50_000), "list", rows(9000, ""), "id", 7)));
 
         JsonNode answer = ask();
 
@@ -147,7 +123,9 @@ class BoundsTest extends AgentFixture {
         assertThat(last.at("/chart/data/data")).hasSize(5);
         assertThat(notes(last)).contains("daily row budget");
         api.requests().clear();
-        assertThat(List.of(ask(), conversation(sessionId))).extracting(AgentFixture::code).containsOnly("rate_limited");
+        assertThat(List.of(ask(), conversation(sessionId)))
+                .extracting(AgentFixture::code)
+                .containsOnly("rate_limited");
         assertThat(api.requests()).isEmpty();
     }
 
@@ -159,16 +137,21 @@ class BoundsTest extends AgentFixture {
             limit(Limit.MAX_BYTES, maxBytes);
             restart();
             List<Map<String, Object>> rows = rows(random.nextInt(60), text(random));
-            fleet.answering(text(random), text(random), rows).charting("Line Chart", rows(random.nextInt(60), text(random)));
+            fleet.answering(text(random), text(random), rows)
+                    .charting("Line Chart", rows(random.nextInt(60), text(random)));
 
             JsonNode answer = ask("question", "?" + text(random));
             JsonNode saved = conversation(answer.path("session_id").asText());
 
-            assertThat(List.of(answer, saved)).as("round %d", round).extracting(AgentFixture::code).containsOnly("ok");
+            assertThat(List.of(answer, saved))
+                    .as("round %d", round)
+                    .extracting(AgentFixture::code)
+                    .containsOnly("ok");
             JsonNode table = answer.get("result");
             assertThat(table.get("row_count").asInt()).isEqualTo(rows.size());
             assertThat(table.get("truncated").asBoolean())
-                    .isEqualTo(table.get("rows").size() < rows.size() || table.toString().contains("[cut]"));
+                    .isEqualTo(table.get("rows").size() < rows.size()
+                            || table.toString().contains("[cut]"));
         }
     }
 

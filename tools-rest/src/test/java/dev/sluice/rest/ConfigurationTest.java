@@ -1,54 +1,27 @@
 package dev.sluice.rest;
 
-import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
-import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
-import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
-import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import dev.sluice.internal.config.Configuration;
 import dev.sluice.internal.config.ConfigurationException;
 import dev.sluice.rest.internal.AgentConfiguration;
+import dev.sluice.rest.testing.Request;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConfigurationTest extends AgentFixture {
     @TempDir
@@ -57,10 +30,14 @@ class ConfigurationTest extends AgentFixture {
     @Test
     void theAdaptersVariablesAreEnough() {
         Map<String, String> environment = Map.of(
-                "DATABASE_AGENT_URL", " " + api.url() + "// ",
-                "DATABASE_AGENT_AGENT_KEYS", " SALES = " + SALES_KEY + " ,\r\n,FLEET=" + FLEET_KEY + "\r\nX=a=${b}",
-                "DATABASE_AGENT_API_KEY", " ",
-                "DATABASE_AGENT_TIMEOUT_SECONDS", "90.5");
+                "DATABASE_AGENT_URL",
+                " " + api.url() + "// ",
+                "DATABASE_AGENT_AGENT_KEYS",
+                " SALES = " + SALES_KEY + " ,\r\n,FLEET=" + FLEET_KEY + "\r\nX=a=${b}",
+                "DATABASE_AGENT_API_KEY",
+                " ",
+                "DATABASE_AGENT_TIMEOUT_SECONDS",
+                "90.5");
 
         String agents = agentsOf(Configuration.of(AgentConfiguration.fromEnvironment(environment), Map.of()));
 
@@ -70,14 +47,15 @@ class ConfigurationTest extends AgentFixture {
 
     @Test
     void noVariablesMeanNoAgent() {
-        assertThat(AgentConfiguration.fromEnvironment(Map.of("DATABASE_AGENT_URL", " ", "HTTPS_PROXY", "x"))).isEmpty();
-        assertThat(new AgentConfiguration().create(Configuration.of(Map.of(), Map.of()).root())).isEmpty();
+        assertThat(AgentConfiguration.fromEnvironment(Map.of("DATABASE_AGENT_URL", " ", "HTTPS_PROXY", "x")))
+                .isEmpty();
+        assertThat(new AgentConfiguration()
+                        .create(Configuration.of(Map.of(), Map.of()).root()))
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             URL             | ftp://secret.example           | http or https
             URL             | secret.example/api             | http or https
             URL             | https://a.example:99999/secret | http or https
@@ -114,11 +92,20 @@ class ConfigurationTest extends AgentFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"http://LOCALHOST:1,no", "http://127.9.8.7,no", "http://[::1]:80/api,no", "http://a.example,YES", "http://a.example,1"})
+    @CsvSource({
+        "http://LOCALHOST:1,no",
+        "http://127.9.8.7,no",
+        "http://[::1]:80/api,no",
+        "http://a.example,YES",
+        "http://a.example,1"
+    })
     void allowsPlainHttpOnThisMachineOrWhenTold(String url, String allow) {
-        Map<String, Object> tree = AgentConfiguration.fromEnvironment(variables(url, "DATABASE_AGENT_ALLOW_INSECURE_HTTP", allow));
+        Map<String, Object> tree =
+                AgentConfiguration.fromEnvironment(variables(url, "DATABASE_AGENT_ALLOW_INSECURE_HTTP", allow));
 
-        assertThat(new AgentConfiguration().create(Configuration.of(tree, Map.of()).root())).isPresent();
+        assertThat(new AgentConfiguration()
+                        .create(Configuration.of(tree, Map.of()).root()))
+                .isPresent();
     }
 
     @ParameterizedTest
@@ -134,7 +121,8 @@ class ConfigurationTest extends AgentFixture {
         Map<String, String> environment = variables(url, "HTTPS_PROXY", "proxy:3128");
         environment.put("no_proxy", exempt);
 
-        Map<?, ?> section = (Map<?, ?>) AgentConfiguration.fromEnvironment(environment).get("database_agent");
+        Map<?, ?> section =
+                (Map<?, ?>) AgentConfiguration.fromEnvironment(environment).get("database_agent");
 
         assertThat(section.get("proxy")).isEqualTo(proxy);
     }
@@ -151,15 +139,14 @@ class ConfigurationTest extends AgentFixture {
 
     @Test
     void readsTheFile() throws IOException {
-        String agents = agentsOf(file("{url: '%s', agent_keys: {FLEET: '${KEY}'}, timeout_seconds: 60}".formatted(api.url())));
+        String agents =
+                agentsOf(file("{url: '%s', agent_keys: {FLEET: '${KEY}'}, timeout_seconds: 60}".formatted(api.url())));
 
         assertThat(agents).contains("fleet").doesNotContain("HTTP");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             {}                                             | database_agent needs agent_keys
             {api_key: secret, timeout: 5}                  | database_agent.timeout is an unknown key
             {api_key: secret, url: "http://a.example"}     | allow_insecure_http
@@ -177,13 +164,20 @@ class ConfigurationTest extends AgentFixture {
 
     @Test
     void theBuilderRefusesWhatCannotWork() {
-        assertThatIllegalStateException().isThrownBy(AgentTools.builder()::build).withMessageContaining("key");
-        assertThatIllegalStateException().isThrownBy(tools.url("http://a.example")::build).withMessageContaining("https");
-        assertThatIllegalArgumentException().isThrownBy(() -> tools.agentKey("FLEET", "again")).withMessageContaining("twice");
+        assertThatIllegalStateException()
+                .isThrownBy(AgentTools.builder()::build)
+                .withMessageContaining("key");
+        assertThatIllegalStateException()
+                .isThrownBy(tools.url("http://a.example")::build)
+                .withMessageContaining("https");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> tools.agentKey("FLEET", "again"))
+                .withMessageContaining("twice");
     }
 
     private static Map<String, String> variables(String url, String name, String value) {
-        Map<String, String> environment = new HashMap<>(Map.of("DATABASE_AGENT_URL", url, "DATABASE_AGENT_API_KEY", "key"));
+        Map<String, String> environment =
+                new HashMap<>(Map.of("DATABASE_AGENT_URL", url, "DATABASE_AGENT_API_KEY", "key"));
         environment.put(name, value);
         return environment;
     }
@@ -194,7 +188,8 @@ class ConfigurationTest extends AgentFixture {
     }
 
     private static String agentsOf(Configuration configuration) {
-        try (Sluice sluice = configuration.build(configuration.builder(List.of(new AgentConfiguration())).audit(line -> {}))) {
+        try (Sluice sluice = configuration.build(
+                configuration.builder(List.of(new AgentConfiguration())).audit(line -> {}))) {
             return sluice.call(Account.local(), "list_agents", Map.of()).json();
         }
     }

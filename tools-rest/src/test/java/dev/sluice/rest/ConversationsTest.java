@@ -2,45 +2,14 @@ package dev.sluice.rest;
 
 import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
-import dev.sluice.Sluice;
-import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
-import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
 import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
-import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConversationsTest extends AgentFixture {
     private static final String SAVED = "GET .*/sessions/.*";
@@ -132,10 +101,7 @@ class ConversationsTest extends AgentFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             [[1, 'a'], [2]]   | 2 | [{'column_1': 1, 'column_2': 'a'}, {'column_1': 2}]
             [{'n': 1}, 7]     | 1 | [{'n': 1}, {'column_1': 7}]
             [[1], [2], [3,4]] | 2 | [{'column_1': 1}, {'column_1': 2}]
@@ -166,7 +132,7 @@ class ConversationsTest extends AgentFixture {
     }
 
     private static Reply savedRows(String text) {
-        return Reply.ok(
-                object("conversation_data", List.of(object("role", "assistant", "debug_info", object("db_output", text)))));
+        return Reply.ok(object(
+                "conversation_data", List.of(object("role", "assistant", "debug_info", object("db_output", text)))));
     }
 }

@@ -2,41 +2,18 @@ package dev.sluice.rest;
 
 import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.CallControl;
-import dev.sluice.Sluice;
-import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
-import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
 import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
 import dev.sluice.rest.testing.StandIn;
 import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
 import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,10 +23,7 @@ class FailureTest extends AgentFixture {
     private static final String IN_DOUBT = "may have been run and saved";
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             400 | {'detail':{'code':'model_configuration_error','message':'No model'}} | upstream_error | model configuration needs mending for agent 'FLEET' (HTTP 400): No model
             400 | {'detail':{'code':'provider_key_missing','message':'Add a key'}}     | upstream_error | (HTTP 400): Add a key
             401 | {'detail':'Revoked'}                                                 | forbidden      | (HTTP 401): Revoked
@@ -74,7 +48,8 @@ class FailureTest extends AgentFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "<html>Sign in</html>", "[]", "null", "{'response':'Half", "{'follow_up':['a',", "{} {}"})
+    @ValueSource(
+            strings = {"", "<html>Sign in</html>", "[]", "null", "{'response':'Half", "{'follow_up':['a',", "{} {}"})
     void refusesASuccessThatIsNoAnswer(String body) {
         api.on(QUESTIONS, Reply.raw(200, quoted(body)));
 
@@ -127,7 +102,8 @@ class FailureTest extends AgentFixture {
         ask();
 
         assertThat(api.requests().get(1).headers().keySet())
-                .containsExactlyInAnyOrder("Accept", "Content-length", "Content-type", "Host", "User-agent", "X-api-key");
+                .containsExactlyInAnyOrder(
+                        "Accept", "Content-length", "Content-type", "Host", "User-agent", "X-api-key");
     }
 
     @Test
@@ -139,7 +115,10 @@ class FailureTest extends AgentFixture {
         api.on(QUESTIONS, Reply.failure(400, object("trace", keys)));
         String nested = message(ask());
 
-        assertThat(text).contains("*** *** *** *** \\u001b[2J x").doesNotContain("fleet-").hasSizeLessThan(600);
+        assertThat(text)
+                .contains("*** *** *** *** \\u001b[2J x")
+                .doesNotContain("fleet-")
+                .hasSizeLessThan(600);
         assertThat(nested).doesNotContain("quote");
     }
 
@@ -156,7 +135,8 @@ class FailureTest extends AgentFixture {
         tools.timeout(Duration.ofMillis(700));
         restart();
 
-        for (Reply slow : List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(new CountDownLatch(1)))) {
+        for (Reply slow :
+                List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(new CountDownLatch(1)))) {
             api.on(QUESTIONS, slow);
             JsonNode failure = ask();
 
@@ -174,7 +154,8 @@ class FailureTest extends AgentFixture {
             trickle(hungUp).send(exchange);
         });
 
-        ToolResult result = sluice().call(ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "Slow"), control);
+        ToolResult result =
+                sluice().call(ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "Slow"), control);
 
         assertThat(result.errorCode()).contains(ErrorCode.CANCELLED);
         hungUp.await();
@@ -189,7 +170,10 @@ class FailureTest extends AgentFixture {
         });
 
         ToolResult result = sluice().call(
-                ADA, "ask_database", Map.of("agent_id", "FLEET", "question", "Slow"), new CallControl(text -> reports.countDown()));
+                        ADA,
+                        "ask_database",
+                        Map.of("agent_id", "FLEET", "question", "Slow"),
+                        new CallControl(text -> reports.countDown()));
 
         assertThat(result.data()).containsEntry("answer", "At last");
     }

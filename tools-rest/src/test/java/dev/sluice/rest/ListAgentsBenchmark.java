@@ -1,46 +1,15 @@
 package dev.sluice.rest;
 
-import static dev.sluice.rest.testing.Reply.object;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
 import dev.sluice.limit.Limit;
 import dev.sluice.limit.Limits;
-import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
 import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
 import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Times {@code list_agents} over 200 agents, each request taking 50 ms. The first run is in a cold JVM. */
 public final class ListAgentsBenchmark {
@@ -52,7 +21,10 @@ public final class ListAgentsBenchmark {
     public static void main(String[] arguments) {
         try (StandIn api = StandIn.start();
                 Sluice sluice = Sluice.builder()
-                        .provider(AgentTools.builder().url(api.url()).operatorKey(StandIn.OPERATOR_KEY).build())
+                        .provider(AgentTools.builder()
+                                .url(api.url())
+                                .operatorKey(StandIn.OPERATOR_KEY)
+                                .build())
                         // Room for all of them on one page.
                         .limits(Limits.defaults().with(Limit.MAX_BYTES, 131_072))
                         .audit(line -> {})
@@ -65,7 +37,9 @@ public final class ListAgentsBenchmark {
                 ToolResult result = sluice.call(Account.local(), "list_agents", Map.of());
                 long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
                 int listed = ((List<?>) result.data().get("agents")).size();
-                System.out.printf("%d agents, %d requests, %d ms%n", listed, api.requests().size(), millis);
+                System.out.printf(
+                        "%d agents, %d requests, %d ms%n",
+                        listed, api.requests().size(), millis);
             }
         }
     }

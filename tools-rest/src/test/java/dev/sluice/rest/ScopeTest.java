@@ -2,44 +2,23 @@ package dev.sluice.rest;
 
 import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
-import dev.sluice.Sluice;
-import dev.sluice.access.Account;
 import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
-import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
 import dev.sluice.rest.testing.Reply;
 import dev.sluice.rest.testing.Request;
 import dev.sluice.rest.testing.StandIn;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
-import dev.sluice.result.ToolResult;
 import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScopeTest extends AgentFixture {
@@ -53,7 +32,10 @@ class ScopeTest extends AgentFixture {
         tools.operatorKey(StandIn.OPERATOR_KEY);
 
         for (String agent : List.of("SALES", "fleet", "*")) {
-            assertThat(List.of(ask("agent_id", agent), listConversations("agent_id", agent), conversation("s", "agent_id", agent)))
+            assertThat(List.of(
+                            ask("agent_id", agent),
+                            listConversations("agent_id", agent),
+                            conversation("s", "agent_id", agent)))
                     .extracting(failure -> failure.toString().replace(agent, "NONE"))
                     .containsOnly(ask("agent_id", "NONE").toString());
         }
@@ -168,7 +150,9 @@ class ScopeTest extends AgentFixture {
     @ParameterizedTest
     @ValueSource(strings = {"", ".", "..", "../SALES", "a/b", "a\\b", "a\nb", "\uD800"})
     void refusesAnIdThatCouldLeaveItsSegment(String id) {
-        assertThat(List.of(ask("agent_id", id), conversation(id))).extracting(AgentFixture::code).containsOnly("invalid_argument");
+        assertThat(List.of(ask("agent_id", id), conversation(id)))
+                .extracting(AgentFixture::code)
+                .containsOnly("invalid_argument");
         assertThat(api.requests()).isEmpty();
     }
 

@@ -1,46 +1,14 @@
 package dev.sluice.rest;
 
-import static dev.sluice.rest.testing.Reply.object;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
-import dev.sluice.access.Role;
-import dev.sluice.internal.text.Json;
-import dev.sluice.limit.Limit;
-import dev.sluice.limit.Limits;
 import dev.sluice.rest.testing.Reply;
-import dev.sluice.rest.testing.Request;
-import dev.sluice.rest.testing.StandIn;
-import dev.sluice.result.ErrorCode;
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ToolResult;
-import dev.sluice.state.StateStore;
-import dev.sluice.tool.Finding;
-import dev.sluice.tool.ToolSpec;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a JVM with options of its own. */
 class SeparateJvmTest {
@@ -52,7 +20,8 @@ class SeparateJvmTest {
 
     @Test
     void aQuestionIsSentOnceEvenWhereTheJvmResendsEverything() throws Exception {
-        assertThat(run(BrokenConnection.class, "-Djdk.httpclient.enableAllMethodRetry=true")).containsExactly("1");
+        assertThat(run(BrokenConnection.class, "-Djdk.httpclient.enableAllMethodRetry=true"))
+                .containsExactly("1");
     }
 
     @Test
@@ -126,7 +95,8 @@ class SeparateJvmTest {
     static final class OnlyListing {
         public static void main(String[] arguments) {
             AgentTools tools = AgentTools.builder().operatorKey("key").build();
-            try (Sluice sluice = Sluice.builder().provider(tools).audit(line -> {}).build()) {
+            try (Sluice sluice =
+                    Sluice.builder().provider(tools).audit(line -> {}).build()) {
                 sluice.warmUp(Account.local());
                 System.out.println(sluice.tools(Account.local()));
             }

@@ -115,7 +115,8 @@ public final class StandIn implements AutoCloseable {
 
     /** Decodes the path before it routes, as the service does. */
     private Reply route(Request request) {
-        List<String> path = List.of(request.uri().getPath().substring(ROOT.length() + 1).split("/", -1));
+        List<String> path =
+                List.of(request.uri().getPath().substring(ROOT.length() + 1).split("/", -1));
         if (path.size() < 2 || !path.subList(0, 2).equals(List.of("v1", "agents"))) {
             return failure(404, "Not Found");
         }
@@ -153,7 +154,15 @@ public final class StandIn implements AutoCloseable {
         if (!(body.get("query") instanceof String)) {
             return failure(
                     422,
-                    List.of(object("type", "missing", "loc", List.of("body", "query"), "msg", "Field required", "input", body)));
+                    List.of(object(
+                            "type",
+                            "missing",
+                            "loc",
+                            List.of("body", "query"),
+                            "msg",
+                            "Field required",
+                            "input",
+                            body)));
         }
         boolean foreign = agents.stream().anyMatch(other -> !other.id.equals(agent.id) && other.has(sessionId));
         return foreign && !early ? failure(404, "Session not found") : ok(agent.ask(sessionId, body));

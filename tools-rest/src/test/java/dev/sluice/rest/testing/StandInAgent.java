@@ -2,8 +2,8 @@ package dev.sluice.rest.testing;
 
 import static dev.sluice.rest.testing.Reply.object;
 
-import java.nio.charset.StandardCharsets;
 import dev.sluice.internal.text.Json;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,9 +47,12 @@ public final class StandInAgent {
 
     public synchronized StandInAgent charting(String type, Object points) {
         this.chart = object(
-                "chart_suggestion", type,
-                "chart_data", object("data", points, "metadata", object("title", "Vans", "colours", List.of("red", "blue"))),
-                "metadata", null);
+                "chart_suggestion",
+                type,
+                "chart_data",
+                object("data", points, "metadata", object("title", "Vans", "colours", List.of("red", "blue"))),
+                "metadata",
+                null);
         return this;
     }
 
@@ -66,16 +69,50 @@ public final class StandInAgent {
 
     synchronized Map<String, Object> settings() {
         return object(
-                "agent_id", id, "agent_name", "Fleet", "greet_message", "Ask about vans.",
-                "show_sql_query", Boolean.TRUE.equals(showsSql), "show_db_result", Boolean.TRUE.equals(showsRows),
-                "model", "some-model", "system_prompt", StandIn.PRIVATE, "owner_id", StandIn.PRIVATE, "role", "owner");
+                "agent_id",
+                id,
+                "agent_name",
+                "Fleet",
+                "greet_message",
+                "Ask about vans.",
+                "show_sql_query",
+                Boolean.TRUE.equals(showsSql),
+                "show_db_result",
+                Boolean.TRUE.equals(showsRows),
+                "model",
+                "some-model",
+                "system_prompt",
+                StandIn.PRIVATE,
+                "owner_id",
+                StandIn.PRIVATE,
+                "role",
+                "owner");
     }
 
     static Map<String, Object> database() {
         return object(
-                "db_id", "DB_11AA22BB", "db_name", "fleet", "db_engine", "mysql", "description", null, "table_count", 6,
-                "is_active", true, "status", "connected", "db_host", StandIn.PRIVATE, "db_port", 3306,
-                "db_user", StandIn.PRIVATE, "db_password", "***");
+                "db_id",
+                "DB_11AA22BB",
+                "db_name",
+                "fleet",
+                "db_engine",
+                "mysql",
+                "description",
+                null,
+                "table_count",
+                6,
+                "is_active",
+                true,
+                "status",
+                "connected",
+                "db_host",
+                StandIn.PRIVATE,
+                "db_port",
+                3306,
+                "db_user",
+                StandIn.PRIVATE,
+                "db_password",
+                "***");
     }
 
     /** An id that the server never made is accepted, and its turn is never listed. */
@@ -84,11 +121,26 @@ public final class StandInAgent {
         Turn turn = save(sessionId, (String) body.get("query"));
         Object shownChart = Boolean.FALSE.equals(body.get("chart_output")) ? null : chart;
         return object(
-                "response", answer, "session_id", sessionId, "chat_id", turn.chatId(), "is_answered", true,
-                "follow_up", List.of("And by month?"),
-                "debug_info", Boolean.TRUE.equals(body.get("debug_info")) ? details(turn) : null,
-                "chart_output", shownChart, "graph_output", shownChart,
-                "trace_id", StandIn.PRIVATE, "usage", object("model", StandIn.PRIVATE));
+                "response",
+                answer,
+                "session_id",
+                sessionId,
+                "chat_id",
+                turn.chatId(),
+                "is_answered",
+                true,
+                "follow_up",
+                List.of("And by month?"),
+                "debug_info",
+                Boolean.TRUE.equals(body.get("debug_info")) ? details(turn) : null,
+                "chart_output",
+                shownChart,
+                "graph_output",
+                shownChart,
+                "trace_id",
+                StandIn.PRIVATE,
+                "usage",
+                object("model", StandIn.PRIVATE));
     }
 
     private Map<String, Object> details(Turn turn) {
@@ -114,10 +166,14 @@ public final class StandInAgent {
     private Map<String, Object> session(String sessionId) {
         String first = sessions.get(sessionId).get(0).question();
         return object(
-                "session_id", sessionId,
-                "session_title", first.length() > 25 ? first.substring(0, 25) + "..." : first,
-                "display_message", first,
-                "created_time", "2026-03-04T09:15:00.120000");
+                "session_id",
+                sessionId,
+                "session_title",
+                first.length() > 25 ? first.substring(0, 25) + "..." : first,
+                "display_message",
+                first,
+                "created_time",
+                "2026-03-04T09:15:00.120000");
     }
 
     synchronized Map<String, Object> conversation(String sessionId, boolean early) {
@@ -156,8 +212,10 @@ public final class StandInAgent {
 
     private static Map<String, Object> block(List<Map<String, Object>> rows) {
         List<Object> columns = new ArrayList<>();
-        rows.stream().limit(1).forEach(row -> row.forEach((name, value) ->
-                columns.add(object("name", name, "type", value instanceof Number ? "integer" : "string"))));
+        rows.stream()
+                .limit(1)
+                .forEach(row -> row.forEach((name, value) ->
+                        columns.add(object("name", name, "type", value instanceof Number ? "integer" : "string"))));
         return object("columns", columns, "rows", rows, "row_count", rows.size(), "truncated", false);
     }
 

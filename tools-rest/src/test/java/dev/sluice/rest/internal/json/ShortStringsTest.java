@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShortStringsTest {
-    private static final List<String> SPELLINGS = List.of("a", "u", "é", "[", "\\\"", "\\\\", "\\n", "\\u0022", "\\u005c");
+    private static final List<String> SPELLINGS =
+            List.of("a", "u", "é", "[", "\\\"", "\\\\", "\\n", "\\u0022", "\\u005c");
 
     @Test
     void keepsTheStartOfEveryStringWhereverReadsEnd() throws IOException {
@@ -25,12 +26,16 @@ class ShortStringsTest {
             String shortened = readInPieces(new ShortStrings(new StringReader(json), longest), random);
 
             assertThat(strings(shortened))
-                    .isEqualTo(strings(json).stream().map(text -> text.substring(0, Math.min(longest, text.length()))).toList());
+                    .isEqualTo(strings(json).stream()
+                            .map(text -> text.substring(0, Math.min(longest, text.length())))
+                            .toList());
         }
     }
 
     private static String string(Random random) {
-        return random.ints(random.nextInt(12), 0, SPELLINGS.size()).mapToObj(SPELLINGS::get).collect(joining("", "\"", "\""));
+        return random.ints(random.nextInt(12), 0, SPELLINGS.size())
+                .mapToObj(SPELLINGS::get)
+                .collect(joining("", "\"", "\""));
     }
 
     private static String readInPieces(Reader reader, Random random) throws IOException {
