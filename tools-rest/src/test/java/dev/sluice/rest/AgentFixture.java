@@ -25,7 +25,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 
 /** A stand-in with two agents, and a Sluice in front of it that is built from these fields when first called. */
-@Timeout(120)
+@Timeout(60)
 abstract class AgentFixture {
     static final String FLEET_KEY = "fleet-0d9c4b1e";
     static final String SALES_KEY = "sales-77e2a6f3";

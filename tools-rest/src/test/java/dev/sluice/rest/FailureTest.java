@@ -136,7 +136,7 @@ class FailureTest extends AgentFixture {
         restart();
 
         for (Reply slow :
-                List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(new CountDownLatch(1)))) {
+                List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(0, () -> {}))) {
             api.on(QUESTIONS, slow);
             JsonNode failure = ask();
 
@@ -146,12 +146,26 @@ class FailureTest extends AgentFixture {
     }
 
     @Test
-    void hangsUpWhenTheCallIsCancelled() throws InterruptedException {
+    void passesOnHowLongAGatewayAsksToWait() {
+        api.on(QUESTIONS, exchange -> {
+            exchange.getResponseHeaders().set("Retry-After", "30");
+            Reply.raw(429, "").send(exchange);
+        });
+
+        assertThat(ask().at("/error/details/retry_after_seconds").asInt()).isEqualTo(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5})
+    void hangsUpWhenTheCallIsCancelled(int afterBytes) throws InterruptedException {
         CallControl control = new CallControl();
         CountDownLatch hungUp = new CountDownLatch(1);
         api.on(QUESTIONS, exchange -> {
-            control.cancel();
-            trickle(hungUp).send(exchange);
+            try {
+                trickle(afterBytes, control::cancel).send(exchange);
+            } catch (IOException e) {
+                hungUp.countDown();
+            }
         });
 
         ToolResult result =
@@ -188,17 +202,20 @@ class FailureTest extends AgentFixture {
         assertThat(message(failure)).doesNotContain(IN_DOUBT, "127.0.0.1");
     }
 
-    private static Reply trickle(CountDownLatch hungUp) {
-        return Reply.begun(200, "{", exchange -> {
-            try {
-                while (true) {
-                    exchange.getResponseBody().write(' ');
-                    exchange.getResponseBody().flush();
-                    Thread.sleep(20);
+    /** Sends a reply that never ends, and does something on the way: before the headers, if after no bytes. */
+    private static Reply trickle(int afterBytes, Runnable action) {
+        return exchange -> {
+            for (int sent = 0; ; sent++) {
+                if (sent == afterBytes) {
+                    action.run();
                 }
-            } catch (IOException e) {
-                hungUp.countDown();
+                if (sent == 0) {
+                    exchange.sendResponseHeaders(200, 0);
+                }
+                exchange.getResponseBody().write(' ');
+                exchange.getResponseBody().flush();
+                Thread.sleep(20);
             }
-        });
+        };
     }
 }

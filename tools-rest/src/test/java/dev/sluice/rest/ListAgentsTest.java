@@ -135,7 +135,7 @@ class ListAgentsTest extends AgentFixture {
 
         JsonNode list = listAgents();
 
-        assertThat(list.at("/agents/0/databases_error").asText()).contains("6 of 50 databases");
+        assertThat(list.at("/agents/0/databases_error").asText()).matches("Only 1. of 50 databases.*");
         assertThat(list.get("next_cursor").asText()).isEqualTo("1");
     }
 }

@@ -132,7 +132,7 @@ public final class AgentApi {
                 agent, reply.text("session_title"), reply.text("created_time"), turns.turns(), turns.total());
     }
 
-    private Fields field(Route route, String wanted, JsonReader.Read<@Nullable Object> read) {
+    private Fields field(Route route, String wanted, JsonReader.Read<Object> read) {
         return requests.get(route, in -> in.fields(name -> name.equals(wanted) ? read.from(in) : null));
     }
 

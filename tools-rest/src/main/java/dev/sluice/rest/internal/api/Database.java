@@ -16,8 +16,7 @@ public record Database(
         boolean active) {
     static @Nullable Database read(JsonReader in) throws IOException {
         Fields database = in.fields(name -> switch (name) {
-            case "db_id", "db_name", "db_engine" -> in.label();
-            case "description" -> in.text();
+            case "db_id", "db_name", "db_engine", "description" -> in.label();
             case "table_count" -> in.count();
             case "is_active" -> in.flag();
             default -> null;

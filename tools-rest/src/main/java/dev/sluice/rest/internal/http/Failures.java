@@ -7,6 +7,7 @@ import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpResponse;
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 
@@ -53,13 +54,19 @@ public final class Failures {
                 ErrorCode.UPSTREAM_ERROR, "The connection to the Database Agent broke before its reply ended" + type);
     }
 
-    static ToolException of(Route route, int status, Reason reason) {
+    static ToolException of(Route route, HttpResponse<?> response, Reason reason) {
+        int status = response.statusCode();
         String agent = route.owner();
         String message = category(status, reason)
                 + (agent == null ? "" : " for agent " + Texts.quote(agent))
                 + " (HTTP " + status + ")"
                 + (reason.text().isEmpty() ? "." : ": " + reason.text());
         ToolException failure = new ToolException(code(status), message).with(STATUS, status);
+        // The service sets no such header, but a gateway in front of it may.
+        String wait = response.headers().firstValue("Retry-After").orElse("");
+        if (wait.matches("[0-9]{1,9}")) {
+            failure = failure.with("retry_after_seconds", Integer.parseInt(wait));
+        }
         return reason.code().isEmpty() ? failure : failure.with("upstream_code", reason.code());
     }
 

@@ -45,7 +45,7 @@ public final class Requests {
     }
 
     /** Returns the fields that {@code reply} picks from the JSON object at a route. */
-    public Fields get(Route route, JsonReader.Read<@Nullable Fields> reply) {
+    public Fields get(Route route, JsonReader.Read<Fields> reply) {
         return exchange(route, request(route).GET().build(), reply);
     }
 
@@ -54,7 +54,7 @@ public final class Requests {
      *
      * @param ifInDoubt added to the message of a failure after which the server may have acted all the same
      */
-    public Fields post(Route route, Map<String, ?> body, String ifInDoubt, JsonReader.Read<@Nullable Fields> reply) {
+    public Fields post(Route route, Map<String, ?> body, String ifInDoubt, JsonReader.Read<Fields> reply) {
         SingleUseBody once = new SingleUseBody(Json.bytes(body));
         HttpRequest request = request(route)
                 .header("Content-Type", "application/json")
@@ -74,7 +74,7 @@ public final class Requests {
                 .header("X-API-Key", service.keys().forRoute(route));
     }
 
-    private Fields exchange(Route route, HttpRequest request, JsonReader.Read<@Nullable Fields> reply) {
+    private Fields exchange(Route route, HttpRequest request, JsonReader.Read<Fields> reply) {
         checkRunning();
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
         CompletableFuture<HttpResponse<InputStream>> response =
@@ -108,10 +108,10 @@ public final class Requests {
         }
     }
 
-    private Fields read(Route route, HttpResponse<InputStream> response, JsonReader.Read<@Nullable Fields> reply)
+    private Fields read(Route route, HttpResponse<InputStream> response, JsonReader.Read<Fields> reply)
             throws IOException {
         if (response.statusCode() / 100 != 2) {
-            throw Failures.of(route, response.statusCode(), Reason.in(errorBody(response), service.keys()));
+            throw Failures.of(route, response, Reason.in(errorBody(response), service.keys()));
         }
         Fields fields = JsonReader.read(
                 new InputStreamReader(new LimitedStream(response.body()), UTF_8),

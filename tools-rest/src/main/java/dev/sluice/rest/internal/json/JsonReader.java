@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonReader {
     /** Reads the value at hand. */
-    public interface Read<T extends @Nullable Object> {
+    public interface Read<T> {
+        @Nullable
         T from(JsonReader in) throws IOException;
     }
 
@@ -43,7 +44,11 @@ public final class JsonReader {
     }
 
     private static final int LONGEST_EMBEDDED = 1 << 20;
-    private static final int LONGEST_LABEL = 1_000;
+
+    /** A label may take a sixteenth of a result, within these lengths. The lesser holds any id. */
+    private static final int SHORT_LABEL = 256;
+
+    private static final int LONG_LABEL = 4_096;
 
     /** Clients' parsers give up on deeper JSON, and would lose the whole reply. */
     private static final int DEEPEST = 64;
@@ -66,7 +71,7 @@ public final class JsonReader {
      *
      * @throws com.fasterxml.jackson.core.JsonProcessingException unless it is one JSON value
      */
-    public static <T extends @Nullable Object> T read(Reader source, int capacity, Read<T> read) throws IOException {
+    public static <T> @Nullable T read(Reader source, int capacity, Read<T> read) throws IOException {
         int longest = Math.max(LONGEST_EMBEDDED, capacity + 1);
         JsonFactory factory = JsonFactory.builder()
                 // The table of names would grow with the reply.
@@ -110,7 +115,7 @@ public final class JsonReader {
 
     /** Reads a name, an id or a description, which need not be long. */
     public @Nullable String label() throws IOException {
-        return text(LONGEST_LABEL);
+        return text(Math.max(SHORT_LABEL, Math.min(LONG_LABEL, capacity / 16)));
     }
 
     /** Reads a text that holds a document of its own. Past a million characters or so, its end is missing. */
@@ -119,7 +124,7 @@ public final class JsonReader {
     }
 
     /** Reads an {@linkplain #embedded() embedded} document, and counts what is kept of it as held here. */
-    public <T extends @Nullable Object> T within(String embedded, Read<T> read) throws IOException {
+    public <T> @Nullable T within(String embedded, Read<T> read) throws IOException {
         return read(new StringReader(embedded), capacity, inner -> {
             try {
                 return read.from(inner);
@@ -190,7 +195,7 @@ public final class JsonReader {
     }
 
     /** Keeps the first elements of an array, up to {@code most} and the capacity, and counts the rest. */
-    public @Nullable Head head(int most, Read<? extends @Nullable Object> read) throws IOException {
+    public @Nullable Head head(int most, Read<?> read) throws IOException {
         List<@Nullable Object> kept = new ArrayList<>();
         long limit = held + capacity;
         Long total = each(() -> {
