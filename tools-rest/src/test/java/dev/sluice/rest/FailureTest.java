@@ -135,8 +135,7 @@ class FailureTest extends AgentFixture {
         tools.timeout(Duration.ofMillis(700));
         restart();
 
-        for (Reply slow :
-                List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(0, () -> {}))) {
+        for (Reply slow : List.of(Reply.stall(), Reply.begun(200, "{", Reply.stall()), trickle(0, () -> {}))) {
             api.on(QUESTIONS, slow);
             JsonNode failure = ask();
 

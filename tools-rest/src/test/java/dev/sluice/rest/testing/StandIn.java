@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.sluice.internal.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class StandIn implements AutoCloseable {
     private volatile boolean early;
 
     private StandIn() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 128);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128);
         server.createContext(ROOT, this::handle);
         server.setExecutor(threads);
         server.start();
