@@ -6,12 +6,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileLock;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -108,7 +106,7 @@ public final class TrailFile implements Closeable {
             return file;
         }
         close();
-        create();
+        PrivateFiles.create(path);
         fileKey = currentKey();
         file = new RandomAccessFile(path.toFile(), "rw");
         return file;
@@ -124,24 +122,6 @@ public final class TrailFile implements Closeable {
 
     private @Nullable Object currentKey() throws IOException {
         return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
-    }
-
-    private void create() throws IOException {
-        Path folder = path.resolveSibling(".").normalize();
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
-        try {
-            if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                // Callers' SQL is in it, and that is often personal data.
-                Files.createFile(
-                        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            } else {
-                Files.createFile(path);
-            }
-        } catch (FileAlreadyExistsException expected) {
-            // An earlier run or another process made it.
-        }
     }
 
     private static FileLock lock(RandomAccessFile open) throws IOException {

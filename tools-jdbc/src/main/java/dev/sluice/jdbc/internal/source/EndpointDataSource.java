@@ -8,12 +8,12 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint as a pool takes it. It remembers why the last attempt to connect failed. */
-final class EndpointDataSource implements DataSource {
+public final class EndpointDataSource implements DataSource {
     private final Endpoint endpoint;
     private final boolean forWriting;
     private volatile @Nullable SQLException lastFailure;
 
-    EndpointDataSource(Endpoint endpoint, boolean forWriting) {
+    public EndpointDataSource(Endpoint endpoint, boolean forWriting) {
         this.endpoint = endpoint;
         this.forWriting = forWriting;
     }
