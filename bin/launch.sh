@@ -1,4 +1,4 @@
-# Sourced by the launchers, which set name, module, training and self. Stdout belongs to the program.
+# Sourced by the launchers, which set name, module, tuning, training and self. Stdout belongs to the program.
 #
 #   JAVA_HOME         the Java to use; else the one on the PATH
 #   SLUICE_JAVA_OPTS  more options for it, such as -Xmx256m
@@ -46,7 +46,7 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; e
 
 # The JVM's own messages go to stdout unless told otherwise.
 options="-Xlog:disable -Xlog:all=warning,cds*=off:stderr -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8"
-options="$options -XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData"
+options="$options $tuning"
 
 # A class-data archive makes the start several times faster. It is made in the background, for the next start, and
 # is named after the files that it was made from, so a new Java or a new build gets a new one.
@@ -63,7 +63,10 @@ make_archive() {
     mv "$archive.work/new" "$archive" && rm -r "$archive.work"
 }
 
-if [ -f "$archive" ] && [ ! "$jar" -nt "$archive" ]; then
+if [ -z "$training" ]; then
+  check_java
+  set -- -jar "$jar" "$@"
+elif [ -f "$archive" ] && [ ! "$jar" -nt "$archive" ]; then
   set -- "-XX:SharedArchiveFile=$archive" -jar "$jar" "$@"
 else
   check_java
