@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.dialect;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.session.Session;
@@ -26,6 +27,8 @@ public interface Dialect {
     ColumnTypes types();
 
     Planner planner();
+
+    PolicyDialect policy();
 
     /** Returns whether plans carry a cost, without which {@code max_cost} cannot hold. */
     default boolean estimatesCost() {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
@@ -54,6 +55,11 @@ public record MySql(String name) implements Engine {
     @Override
     public ColumnTypes types() {
         return MySqlTypes::of;
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new MySqlPolicy();
     }
 
     @Override

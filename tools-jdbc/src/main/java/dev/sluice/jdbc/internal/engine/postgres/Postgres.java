@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
@@ -50,6 +51,11 @@ public final class Postgres implements Engine {
     @Override
     public ColumnTypes types() {
         return PostgresColumnTypes::of;
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new PostgresPolicy();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
@@ -70,6 +71,11 @@ public final class Sqlite implements Engine {
     public ColumnTypes types() {
         return (results, index) ->
                 new ColumnType(results.getMetaData().getColumnTypeName(index), ValueKind.ANY, ResultSet::getObject);
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new SqlitePolicy();
     }
 
     @Override

@@ -1,0 +1,161 @@
+package dev.sluice.jdbc.internal.engine.mysql;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.sluice.jdbc.internal.relation.Family;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Grouping;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.jdbc.internal.relation.Origin;
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.relation.Relations;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.session.SqlFunction;
+import java.util.stream.Stream;
+import dev.sluice.jdbc.internal.catalog.TableName;
+/** Reads the information schema of MySQL or MariaDB for policy. */
+final class MySqlRelations implements Relations {
+    /** The engines named here store nothing themselves, and do not say whose rows they show. */
+    private static final String RELATIONS = """
+            SELECT table_schema, table_name,
+                   CASE WHEN table_type = 'SEQUENCE'
+                             OR table_schema IN ('information_schema', 'mysql', 'performance_schema', 'sys')
+                        THEN 'SYSTEM'
+                        WHEN table_type = 'VIEW' OR UPPER(engine) IN ('MRG_MYISAM', 'FEDERATED', 'SPIDER', 'CONNECT')
+                        THEN 'DERIVED'
+                        ELSE 'STORED' END
+            FROM information_schema.tables WHERE
+            """;
+
+    private static final String FIELDS = """
+            SELECT table_schema, table_name, column_name, data_type, collation_name, column_key, extra,
+                   generation_expression
+            FROM information_schema.columns WHERE table_schema = ? AND table_name IN %s ORDER BY ordinal_position
+            """;
+
+    private static final String VIEWS = """
+            SELECT table_schema, table_name, view_definition
+            FROM information_schema.views WHERE table_schema = ? AND table_name IN %s AND view_definition <> ''
+            """;
+
+    private static final int LONGEST_NAME = 64;
+
+    private final Session session;
+    private @Nullable Server server;
+
+    private record Server(List<String> searchPath, boolean ignoresCase) {}
+
+    MySqlRelations(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public List<String> searchPath() throws SQLException {
+        return server().searchPath();
+    }
+
+    @Override
+    public boolean ignoresCase() throws SQLException {
+        return server().ignoresCase();
+    }
+
+    private Server server() throws SQLException {
+        if (server == null) {
+            server = session.query(
+                            "SELECT DATABASE(), @@lower_case_table_names",
+                            row -> new Server(Stream.ofNullable(row.getString(1)).toList(), row.getInt(2) != 0))
+                    .get(0);
+        }
+        return server;
+    }
+
+    @Override
+    public List<Relation> named(Collection<String> names) throws SQLException {
+        return ignoresCase() ? namedIgnoringCase(names) : relations("table_name", names.stream());
+    }
+
+    @Override
+    public List<Relation> namedIgnoringCase(Collection<String> names) throws SQLException {
+        return relations("LOWER(table_name)", names.stream().map(name -> name.toLowerCase(Locale.ROOT)));
+    }
+
+    /** No table's name holds a character beyond the basic plane, and comparing with one is an error. */
+    private List<Relation> relations(String column, Stream<String> names) throws SQLException {
+        Object[] possible = names.filter(name ->
+                        name.length() <= LONGEST_NAME && name.codePoints().allMatch(Character::isBmpCodePoint))
+                .toArray();
+        if (possible.length == 0) {
+            return List.of();
+        }
+        return session.query(
+                RELATIONS + column + " IN " + placeholders(possible.length),
+                row -> new Relation(name(row), Relation.Kind.valueOf(row.getString(3)), 0),
+                possible);
+    }
+
+    @Override
+    public Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException {
+        return byTable(FIELDS, tables, MySqlRelations::field);
+    }
+
+    private static Field field(ResultSet row) throws SQLException {
+        String type = row.getString(4);
+        String collation = row.getString(5);
+        String expression = row.getString(8);
+        return new Field(
+                row.getString(3),
+                collation == null ? type : collation,
+                family(type),
+                "PRI".equals(row.getString(6)),
+                !String.valueOf(row.getString(7)).contains("INVISIBLE"),
+                expression == null || expression.isEmpty() ? null : "(" + expression + ")");
+    }
+
+    private static Family family(String type) {
+        return switch (type) {
+            case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "float", "double" -> Family.NUMBER;
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext", "enum", "set" -> Family.TEXT;
+            case "date", "datetime", "timestamp", "time" -> Family.TIME;
+            case "year", "bit", "binary", "varbinary", "uuid" -> Family.SCALAR;
+            default -> Family.UNKNOWN;
+        };
+    }
+
+    @Override
+    public Map<TableName, Origin> origins(Collection<TableName> derived) throws SQLException {
+        Map<TableName, Origin> origins = new HashMap<>();
+        byTable(VIEWS, derived, row -> Origin.ofQuery(row.getString(3)))
+                .forEach((view, found) -> origins.put(view, found.get(0)));
+        return origins;
+    }
+
+    /** MariaDB opens every database's tables unless a query fixes the one that it means. */
+    private <T> Map<TableName, List<T>> byTable(
+            String sql, Collection<TableName> tables, SqlFunction<ResultSet, T> mapper) throws SQLException {
+        List<Map.Entry<TableName, T>> rows = new ArrayList<>();
+        for (Map.Entry<String, List<TableName>> schema :
+                tables.stream().collect(Collectors.groupingBy(TableName::schema)).entrySet()) {
+            rows.addAll(session.query(
+                    sql.formatted(placeholders(schema.getValue().size())),
+                    row -> Map.entry(name(row), mapper.apply(row)),
+                    Stream.concat(Stream.of(schema.getKey()), schema.getValue().stream().map(TableName::name))
+                            .toArray()));
+        }
+        return Grouping.of(rows);
+    }
+
+    private static String placeholders(int count) {
+        return "(?" + ", ?".repeat(count - 1) + ")";
+    }
+
+    private static TableName name(ResultSet row) throws SQLException {
+        return new TableName(row.getString(1), row.getString(2));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import java.util.EnumSet;
+import dev.sluice.jdbc.internal.relation.Family;
+import dev.sluice.jdbc.internal.relation.HashKey;
+import dev.sluice.jdbc.internal.relation.MaskSql;
+import java.util.Optional;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Quirk;
+import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import java.util.Set;
+import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.relation.TransactionSettings;
+import dev.sluice.jdbc.internal.sql.Words;
+/** How policy is applied on PostgreSQL. */
+final class PostgresPolicy implements PolicyDialect {
+    private static final Set<Quirk> QUIRKS = EnumSet.of(
+            Quirk.EXACT_COLUMN_NAMES, Quirk.SAFE_COMPARISONS, Quirk.CORRELATED_FENCES, Quirk.GROUPS_BY_STORED_KEY);
+
+    @Override
+    public Syntax syntax() {
+        return PostgresSyntax.INSTANCE;
+    }
+
+    @Override
+    public Set<Quirk> quirks() {
+        return QUIRKS;
+    }
+
+    @Override
+    public Relations relations(Session session) {
+        return new PostgresRelations(session);
+    }
+
+    @Override
+    public MaskSql masks() {
+        return new Masks();
+    }
+
+    @Override
+    public String fence() {
+        return "OFFSET 0";
+    }
+
+    @Override
+    public String inlineHint() {
+        return "NOT MATERIALIZED";
+    }
+
+    @Override
+    public Set<String> totalFunctions() {
+        return Set.of("lower", "upper", "coalesce", "now");
+    }
+
+    @Override
+    public Optional<TransactionSettings> settings() {
+        return Optional.of(new Settings());
+    }
+
+    private static final class Masks implements MaskSql {
+        @Override
+        public String text(String value, Family family) {
+            return "CAST(" + value + " AS pg_catalog.text)";
+        }
+
+        @Override
+        public String last4(String text) {
+            return "('***' || pg_catalog.right(%1$s, CASE WHEN pg_catalog.length(%1$s) < 8 THEN 0 ELSE 4 END))"
+                    .formatted(text);
+        }
+
+        /** A column's own collation may be one under which patterns cannot be matched. */
+        @Override
+        public String emailDomain(String text) {
+            return "('***' || pg_catalog.substring(%s COLLATE \"default\", '@[^@]*$|$'))".formatted(text);
+        }
+
+        @Override
+        public String hash(String text, HashKey key) {
+            String inner = digest(key.innerHex(), "pg_catalog.convert_to(" + text + ", 'UTF8')");
+            return "pg_catalog.left(pg_catalog.encode(" + digest(key.outerHex(), inner) + ", 'hex'), 32)";
+        }
+
+        private static String digest(String padHex, String bytes) {
+            return "pg_catalog.sha256(E'\\\\x" + padHex + "'::pg_catalog.bytea || " + bytes + ")";
+        }
+    }
+
+    private static final class Settings implements TransactionSettings {
+        private static final Set<String> RESERVED = Words.setOf("""
+                role session_authorization transaction_read_only default_transaction_read_only transaction_isolation
+                standard_conforming_strings backslash_quote client_encoding timezone datestyle intervalstyle
+                extra_float_digits bytea_output statement_timeout
+                """);
+
+        @Override
+        public boolean isReserved(String name) {
+            return RESERVED.contains(Words.lower(name));
+        }
+
+        @Override
+        public String set(String name, String value) {
+            Syntax syntax = PostgresSyntax.INSTANCE;
+            return "SELECT pg_catalog.set_config(" + syntax.literal(name) + ", " + syntax.literal(value) + ", true)";
+        }
+
+        @Override
+        public String assume(String role) {
+            if (role.equals("none")) {
+                throw new IllegalArgumentException("the role 'none' means the login itself");
+            }
+            return set("role", role);
+        }
+    }
+}

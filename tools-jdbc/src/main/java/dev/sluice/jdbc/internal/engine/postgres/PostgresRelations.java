@@ -1,0 +1,188 @@
+package dev.sluice.jdbc.internal.engine.postgres;
+
+import java.util.Collection;
+import dev.sluice.jdbc.internal.relation.Family;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Grouping;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import dev.sluice.jdbc.internal.relation.Origin;
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.relation.Relations;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.sluice.jdbc.internal.session.Session;
+import java.util.Set;
+import dev.sluice.jdbc.internal.session.SqlFunction;
+import java.util.stream.Stream;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.sql.Words;
+/** Reads PostgreSQL's catalog for policy. The questions that every call asks go by index. */
+final class PostgresRelations implements Relations {
+    private static final String RELATIONS = """
+            SELECT n.nspname, c.relname, c.oid,
+                   CASE WHEN c.relkind = 'S' OR n.nspname = 'information_schema' OR pg_catalog.starts_with(n.nspname, 'pg_')
+                        THEN 'SYSTEM'
+                        WHEN c.relkind IN ('v', 'm') THEN 'DERIVED'
+                        WHEN (SELECT true FROM pg_catalog.pg_inherits i WHERE i.inhrelid = c.oid LIMIT 1) THEN 'CHILD'
+                        ELSE 'STORED' END
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'S', 't') AND
+            """;
+
+    /** A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
+    private static final String FIELDS = """
+            SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
+                   CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END, a.attcollation,
+                   (SELECT a.attnum = ANY (k.conkey) FROM pg_catalog.pg_constraint k
+                    WHERE k.conrelid = a.attrelid AND k.contype = 'p'),
+                   pg_catalog.has_column_privilege(a.attrelid, a.attnum, 'SELECT'),
+                   CASE WHEN a.attgenerated <> '' THEN
+                        (SELECT '(' || pg_catalog.pg_get_expr(d.adbin, d.adrelid) || ')' FROM pg_catalog.pg_attrdef d
+                         WHERE d.adrelid = a.attrelid AND d.adnum = a.attnum) END
+            FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
+            WHERE a.attrelid = ANY (?::pg_catalog.oid[]) AND a.attnum > 0 AND NOT a.attisdropped
+            ORDER BY a.attrelid, a.attnum
+            """;
+
+    private static final String DEFINITIONS =
+            "SELECT view, pg_catalog.pg_get_viewdef(view) FROM pg_catalog.unnest(?::pg_catalog.oid[]) view";
+
+    private static final String DEPENDENCIES = """
+            SELECT DISTINCT r.ev_class, n.nspname, c.relname
+            FROM pg_catalog.pg_rewrite r
+            JOIN pg_catalog.pg_depend d ON d.objid = r.oid AND d.classid = 'pg_catalog.pg_rewrite'::pg_catalog.regclass
+            JOIN pg_catalog.pg_class c ON c.oid = d.refobjid AND d.refclassid = 'pg_catalog.pg_class'::pg_catalog.regclass
+            JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE r.ev_class = ANY (?::pg_catalog.oid[]) AND r.ev_type = '1' AND c.oid <> r.ev_class AND c.relkind <> 'c'
+            """;
+
+    private static final String PARENTS = """
+            SELECT cn.nspname, c.relname, pn.nspname, p.relname
+            FROM pg_catalog.pg_inherits i
+            JOIN pg_catalog.pg_class c ON c.oid = i.inhrelid JOIN pg_catalog.pg_namespace cn ON cn.oid = c.relnamespace
+            JOIN pg_catalog.pg_class p ON p.oid = i.inhparent JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
+            """;
+
+    private static final Set<Long> NUMBERS = Set.of(20L, 21L, 23L, 700L, 701L, 1700L);
+    private static final Set<Long> BYTEA_UUID_JSONB = Set.of(17L, 2950L, 3802L);
+    private static final Set<Long> JSON_XML_AND_THEIR_ARRAYS = Set.of(114L, 142L, 143L, 199L);
+    private static final Set<Long> NO_DEFAULT_OR_C_COLLATION = Set.of(0L, 100L, 950L);
+
+    private final Session session;
+    private final Map<TableName, Long> oids = new HashMap<>();
+
+    PostgresRelations(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public List<String> searchPath() throws SQLException {
+        return session.query("SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))", row -> row.getString(1));
+    }
+
+    @Override
+    public boolean isSearchedAnyway(String schema) {
+        return schema.equals("pg_catalog") || schema.startsWith("pg_temp");
+    }
+
+    @Override
+    public List<String> schemasMeant(List<String> qualifiers) throws SQLException {
+        boolean local = qualifiers.size() == 1
+                || (qualifiers.size() == 2
+                        && session.query("SELECT pg_catalog.current_database()", row -> row.getString(1))
+                                .contains(qualifiers.get(0)));
+        return local ? List.of(qualifiers.get(qualifiers.size() - 1)) : List.of();
+    }
+
+    @Override
+    public boolean ignoresCase() {
+        return false;
+    }
+
+    @Override
+    public List<Relation> named(Collection<String> names) throws SQLException {
+        return relations("c.relname = ANY (?::pg_catalog.name[])", names.stream());
+    }
+
+    /** The engine lowers only ASCII in a name, so every name with other letters is returned. */
+    @Override
+    public List<Relation> namedIgnoringCase(Collection<String> names) throws SQLException {
+        return relations(
+                "(pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')",
+                names.stream().map(Words::lower));
+    }
+
+    private List<Relation> relations(String condition, Stream<String> names) throws SQLException {
+        List<Relation> found = session.query(
+                RELATIONS + condition,
+                row -> new Relation(name(row, 1), Relation.Kind.valueOf(row.getString(4)), row.getLong(3)),
+                (Object) names.toArray(String[]::new));
+        found.forEach(relation -> oids.put(relation.name(), relation.identity()));
+        return found;
+    }
+
+    @Override
+    public Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException {
+        return byTable(FIELDS, tables, PostgresRelations::field);
+    }
+
+    private static Field field(ResultSet row) throws SQLException {
+        Family family = NO_DEFAULT_OR_C_COLLATION.contains(row.getLong(6))
+                ? family(row.getString(4), row.getLong(5))
+                : Family.UNKNOWN;
+        return new Field(
+                row.getString(2), row.getString(3), family, row.getBoolean(7), row.getBoolean(8), row.getString(9));
+    }
+
+    private static Family family(String category, long type) {
+        if (JSON_XML_AND_THEIR_ARRAYS.contains(type)) {
+            return Family.INCOMPARABLE;
+        }
+        return switch (category) {
+            case "N" -> NUMBERS.contains(type) ? Family.NUMBER : Family.UNKNOWN;
+            case "S" -> Family.TEXT;
+            case "D" -> Family.TIME;
+            case "B", "E", "I", "T" -> Family.SCALAR;
+            case "G" -> Family.INCOMPARABLE;
+            default -> BYTEA_UUID_JSONB.contains(type) ? Family.SCALAR : Family.UNKNOWN;
+        };
+    }
+
+    /** Dependencies alone would not do: none is recorded on the system's own tables and functions. */
+    @Override
+    public Map<TableName, Origin> origins(Collection<TableName> derived) throws SQLException {
+        Map<TableName, List<TableName>> read = byTable(DEPENDENCIES, derived, row -> name(row, 2));
+        Map<TableName, Origin> origins = new HashMap<>();
+        byTable(DEFINITIONS, derived, row -> Optional.ofNullable(row.getString(2)))
+                .forEach((view, definition) -> definition
+                        .get(0)
+                        .ifPresent(sql ->
+                                origins.put(view, new Origin(Optional.of(sql), read.getOrDefault(view, List.of())))));
+        return origins;
+    }
+
+    @Override
+    public Map<TableName, List<TableName>> parents() throws SQLException {
+        return Grouping.of(session.query(PARENTS, row -> Map.entry(name(row, 1), name(row, 3))));
+    }
+
+    /** Runs a query over the oids of tables that were found before, whose first column is one of them. */
+    private <T> Map<TableName, List<T>> byTable(
+            String sql, Collection<TableName> tables, SqlFunction<ResultSet, T> mapper) throws SQLException {
+        Map<Long, TableName> names = new HashMap<>();
+        tables.stream().filter(oids::containsKey).forEach(table -> names.put(oids.get(table), table));
+        return Grouping.of(session.query(
+                sql,
+                row -> Map.entry(Objects.requireNonNull(names.get(row.getLong(1))), mapper.apply(row)),
+                (Object) names.keySet().stream().map(String::valueOf).toArray(String[]::new)));
+    }
+
+    private static TableName name(ResultSet row, int schemaColumn) throws SQLException {
+        return new TableName(row.getString(schemaColumn), row.getString(schemaColumn + 1));
+    }
+}

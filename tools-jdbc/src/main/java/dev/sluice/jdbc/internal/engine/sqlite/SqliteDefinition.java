@@ -1,0 +1,106 @@
+package dev.sluice.jdbc.internal.engine.sqlite;
+
+import java.util.ArrayList;
+import dev.sluice.jdbc.internal.sql.Lexer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.result.ToolException;
+import dev.sluice.jdbc.internal.sql.Words;
+/** A stored CREATE statement, which is the only place where SQLite keeps what a view or a generated column reads. */
+final class SqliteDefinition {
+    private final String sql;
+    private @Nullable List<Token> tokens;
+
+    SqliteDefinition(String sql) {
+        this.sql = sql;
+    }
+
+    boolean mayCollate() {
+        return Words.lower(sql).contains("collate");
+    }
+
+    boolean hasRowid() {
+        return !Words.lower(sql.substring(sql.lastIndexOf(')') + 1)).contains("without");
+    }
+
+    /** Returns a view's SELECT. */
+    Optional<String> query() {
+        return tokens().stream()
+                .filter(token -> token.is("AS"))
+                .findFirst()
+                .map(as -> sql.substring(as.end()));
+    }
+
+    /** Returns a column's definition after its name; or, failing that, the whole statement, which names them all. */
+    String column(String name) {
+        return arguments().stream()
+                .filter(definition -> definition.get(0).value().equals(name))
+                .findFirst()
+                .map(definition -> sql.substring(
+                        definition.get(0).end(),
+                        definition.get(definition.size() - 1).end()))
+                .orElse(sql);
+    }
+
+    /** Returns the tables that a virtual table reads, if its module is one whose arguments say. */
+    Optional<List<String>> tablesOfModule() {
+        List<List<Token>> arguments = arguments();
+        String module = tokens().stream()
+                .dropWhile(token -> !token.is("USING"))
+                .skip(1)
+                .findFirst()
+                .map(token -> Words.lower(token.value()))
+                .orElse("");
+        return switch (module) {
+            case "rtree", "rtree_i32", "geopoly" -> Optional.of(List.of());
+            case "fts5vocab", "fts4aux" ->
+                arguments.stream().findFirst().map(first -> List.of(first.get(0).value()));
+            case "fts3", "fts4", "fts5" ->
+                Optional.of(arguments.stream()
+                        .filter(SqliteDefinition::namesContent)
+                        .map(argument -> argument.get(2).value())
+                        .filter(table -> !table.isEmpty())
+                        .toList());
+            default -> Optional.empty();
+        };
+    }
+
+    /** FTS5 takes any beginning of an option's name for the whole. */
+    private static boolean namesContent(List<Token> argument) {
+        return argument.size() > 2
+                && argument.get(1).is("=")
+                && "content".startsWith(Words.lower(argument.get(0).value()));
+    }
+
+    /** Returns what stands between the commas of the first parentheses. */
+    private List<List<Token>> arguments() {
+        List<Token> all = tokens();
+        List<List<Token>> arguments = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (int i = 0; i < all.size(); i++) {
+            Token token = all.get(i);
+            if (depth == 1 && (token.is(",") || token.is(")")) && i > start) {
+                arguments.add(all.subList(start, i));
+            }
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 1 && (token.is(",") || token.is("("))) {
+                start = i + 1;
+            }
+        }
+        return arguments;
+    }
+
+    private List<Token> tokens() {
+        if (tokens == null) {
+            try {
+                tokens = Lexer.tokens(sql, SqliteSyntax.INSTANCE);
+            } catch (ToolException unreadable) {
+                tokens = List.of();
+            }
+        }
+        return tokens;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.sluice.jdbc.internal.policy;
+
+import dev.sluice.jdbc.internal.guard.Clearance;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.jdbc.internal.guard.Guard;
+import dev.sluice.jdbc.internal.guard.Lookup;
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.policy.rule.Rules;
+import java.sql.SQLException;
+import dev.sluice.jdbc.internal.session.Session;
+import java.util.Set;
+import dev.sluice.result.ToolException;
+/** The guard, as one account meets it in one session. */
+final class Checkpoint {
+    /** Finds the database that a connection is confined to, which may take a question to the server. */
+    interface Confinement {
+        Optional<String> database() throws SQLException;
+    }
+
+    private final Guard guard;
+    private final Session session;
+    private final Rules rules;
+    private final Confinement confinement;
+
+    Checkpoint(Guard guard, Session session, Rules rules, Confinement confinement) {
+        this.guard = guard;
+        this.session = session;
+        this.rules = rules;
+        this.confinement = confinement;
+    }
+
+    /** Reads a caller's SQL, without reaching the database. */
+    Query read(String sql) {
+        return guard.read(sql);
+    }
+
+    Query check(Query query) throws SQLException {
+        Clearance clearance = new Clearance(
+                session.call().scope().isShared(),
+                rules.restrict(),
+                rules.functions(),
+                confinement.database(),
+                reach());
+        return guard.check(query, clearance, Lookup.in(session));
+    }
+
+    /** Returns a view's SELECT, unless it is unreadable or calls what could read tables that it does not name. */
+    Optional<Query> readView(String sql) throws SQLException {
+        try {
+            Clearance strictest = new Clearance(true, true, Set.of(), confinement.database(), database -> true);
+            return Optional.of(guard.check(guard.read(sql), strictest, Lookup.in(session)));
+        } catch (ToolException refusal) {
+            session.call().checkRunning();
+            if (refusal.code() == ErrorCode.UNAVAILABLE) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Returns the test of whether a schema is within the connection's reach. */
+    Predicate<String> reach() throws SQLException {
+        Optional<String> database = confinement.database();
+        return schema -> database.isEmpty() || database.get().equals(schema) || rules.listSchema(schema);
+    }
+}

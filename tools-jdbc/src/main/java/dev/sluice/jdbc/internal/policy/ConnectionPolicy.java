@@ -1,0 +1,103 @@
+package dev.sluice.jdbc.internal.policy;
+
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.access.Grant;
+import dev.sluice.jdbc.internal.guard.Guard;
+import dev.sluice.jdbc.internal.relation.HashKey;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.internal.relation.Quirk;
+import dev.sluice.access.Role;
+import dev.sluice.jdbc.internal.policy.rule.RuleFault;
+import dev.sluice.jdbc.internal.policy.rule.Rules;
+import java.sql.SQLException;
+import dev.sluice.access.Scope;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.internal.text.Texts;
+/** Everything that limits what accounts see of one connection. Thread-safe. */
+public final class ConnectionPolicy {
+    private final String connection;
+    private final Policy own;
+    private final Optional<HashKey> hashKey;
+    private final Dialect dialect;
+    private final Guard guard;
+    private final Map<Policy, Regime> regimes = new ConcurrentHashMap<>();
+    private volatile @Nullable String database;
+
+    /**
+     * Returns the policy of a connection.
+     *
+     * @param own the rules that hold for every account
+     * @throws IllegalArgumentException if the engine could not honour them
+     */
+    public ConnectionPolicy(String connection, Policy own, @Nullable String maskSecret, Dialect dialect, Guard guard) {
+        this.connection = connection;
+        this.own = own;
+        this.hashKey = Optional.ofNullable(maskSecret).filter(secret -> !secret.isEmpty()).map(HashKey::new);
+        this.dialect = dialect;
+        this.guard = guard;
+        regime(Policy.open(), "The policy of connection " + Texts.quote(connection));
+    }
+
+    /**
+     * Rejects, without reaching the database, a role whose grant on this connection could not be honoured.
+     *
+     * @throws IllegalArgumentException saying what is wrong
+     */
+    public void validate(Role role) {
+        Grant grant = role.grants().get(connection);
+        if (grant != null) {
+            regime(grant.policy(), "The grant of " + Texts.quote(connection) + " to role " + Texts.quote(role.name()));
+        }
+    }
+
+    /**
+     * Returns the database as the session's account sees it. Call it before anything else in a session, since it gives
+     * the transaction the account's database role and settings. Without those it does not reach the database.
+     *
+     * @throws ToolException {@code policy_error} if a rule cannot be applied
+     */
+    public AccountView open(Session session) throws SQLException {
+        Scope scope = session.call().scope();
+        Regime regime = regime(scope);
+        Attributes attributes = new Attributes(scope.account());
+        regime.enter(session, attributes);
+        Catalog catalog = dialect.catalog(session);
+        Checkpoint checkpoint = new Checkpoint(guard, session, regime.rules(), () -> database(catalog));
+        if (regime.rules().restrict()) {
+            throw RuleFault.closing("rules on tables, columns and rows cannot be applied");
+        }
+        return new OpenView(dialect, catalog, checkpoint);
+    }
+
+    Regime regime(Scope scope) {
+        Grant grant = scope.grant(connection).orElseThrow(() -> new IllegalStateException("Not granted: " + connection));
+        return regime(grant.policy(), "The grant of " + Texts.quote(connection));
+    }
+
+    private Regime regime(Policy granted, String subject) {
+        try {
+            return regimes.computeIfAbsent(granted, policy -> new Regime(new Rules(own, policy), dialect, hashKey));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(subject + " cannot be applied: " + e.getMessage(), e);
+        }
+    }
+
+    /** Returns the one database of its server that the connection is confined to, if it is. */
+    private Optional<String> database(Catalog catalog) throws SQLException {
+        if (!dialect.policy().has(Quirk.SCHEMAS_ARE_DATABASES)) {
+            return Optional.empty();
+        }
+        String known = database;
+        if (known == null) {
+            known = catalog.defaultSchema();
+            database = known;
+        }
+        return known.isEmpty() ? Optional.empty() : Optional.of(known);
+    }
+}

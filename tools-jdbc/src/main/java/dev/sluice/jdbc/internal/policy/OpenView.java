@@ -1,0 +1,149 @@
+package dev.sluice.jdbc.internal.policy;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.result.Column;
+import dev.sluice.jdbc.internal.catalog.ColumnSummary;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import java.util.List;
+import java.util.Optional;
+import dev.sluice.jdbc.internal.dialect.PlanNode;
+import java.util.function.Predicate;
+import dev.sluice.jdbc.internal.sql.Query;
+import java.sql.SQLException;
+import java.util.Set;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableLookup;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.result.ToolException;
+/** The view of an account from which no rule hides anything. Only a server's other databases are out of its reach. */
+final class OpenView implements AccountView {
+    private final Dialect dialect;
+    private final Catalog catalog;
+    private final Checkpoint checkpoint;
+
+    OpenView(Dialect dialect, Catalog catalog, Checkpoint checkpoint) {
+        this.dialect = dialect;
+        this.catalog = catalog;
+        this.checkpoint = checkpoint;
+    }
+
+    @Override
+    public String defaultSchema() throws SQLException {
+        return catalog.defaultSchema();
+    }
+
+    @Override
+    public List<String> schemas() throws SQLException {
+        return reached(catalog.schemas());
+    }
+
+    @Override
+    public List<TableSummary> tables(List<String> schemas) throws SQLException {
+        Predicate<TableName> reach = reach();
+        return catalog.tables(reached(schemas)).stream()
+                .map(table -> new TableSummary(
+                        table.name(),
+                        table.kind(),
+                        table.comment(),
+                        table.estimatedRows(),
+                        table.references().stream().filter(reach).toList()))
+                .toList();
+    }
+
+    @Override
+    public List<TableName> tablesNamed(String name) throws SQLException {
+        return catalog.tablesNamed(name).stream().filter(reach()).toList();
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) throws SQLException {
+        Predicate<TableName> reach = reach();
+        if (!reach.test(name)) {
+            return Optional.empty();
+        }
+        return catalog.describe(name)
+                .map(table -> new Table(
+                        table.name(),
+                        table.kind(),
+                        table.comment(),
+                        table.columns(),
+                        table.primaryKey(),
+                        table.foreignKeys().stream().filter(key -> reach.test(key.target())).toList(),
+                        table.referencedBy().stream().filter(key -> reach.test(key.table())).toList(),
+                        table.indexes()));
+    }
+
+    @Override
+    public List<ColumnSummary> columnsMentioning(List<String> schemas, List<String> fragments) throws SQLException {
+        return catalog.columnsMentioning(reached(schemas), fragments);
+    }
+
+    @Override
+    public Set<String> maskedColumns(TableName table) {
+        return Set.of();
+    }
+
+    @Override
+    public boolean isRowFiltered(TableName table) {
+        return false;
+    }
+
+    @Override
+    public ReadyQuery prepare(String sql) throws SQLException {
+        return new Unchanged(checkpoint.check(checkpoint.read(sql)));
+    }
+
+    private List<String> reached(List<String> schemas) throws SQLException {
+        return schemas.stream().filter(checkpoint.reach()).toList();
+    }
+
+    private Predicate<TableName> reach() throws SQLException {
+        Predicate<String> reach = checkpoint.reach();
+        return table -> reach.test(table.schema()) || table.schema().equals("information_schema");
+    }
+
+    private final class Unchanged implements ReadyQuery {
+        private final Query query;
+
+        Unchanged(Query query) {
+            this.query = query;
+        }
+
+        @Override
+        public String sql() {
+            return query.sql();
+        }
+
+        @Override
+        public List<String> tables() {
+            return query.storedTables().stream()
+                    .map(table -> table.name().toString())
+                    .distinct()
+                    .toList();
+        }
+
+        @Override
+        public List<Column> columns(List<Column> reported) {
+            return reported;
+        }
+
+        @Override
+        public PlanNode plan(PlanNode reported) {
+            return reported;
+        }
+
+        @Override
+        public boolean showsEstimates() {
+            return true;
+        }
+
+        @Override
+        public ToolException failure(SQLException failure) throws SQLException {
+            EngineError error = dialect.explain(failure);
+            String missing = error.missingTable();
+            return missing == null ? error.toException() : TableLookup.notFound(OpenView.this, missing);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.jdbc.internal.policy;
+
+import dev.sluice.result.Column;
+import java.util.List;
+import dev.sluice.jdbc.internal.dialect.PlanNode;
+import java.sql.SQLException;
+import dev.sluice.result.ToolException;
+/** A read that may run in the session that prepared it. Whatever the engine says of it returns through here. */
+public interface ReadyQuery {
+    /** Returns the text to run. It may hold rules and keys, so it is never shown or logged. */
+    String sql();
+
+    /** Returns the names of the tables that the caller's text reads, for the audit trail. */
+    List<String> tables();
+
+    /** Returns the result's columns under the labels that the caller's own text would have given them. */
+    List<Column> columns(List<Column> reported);
+
+    /** Returns as much of the plan as the account may see. */
+    PlanNode plan(PlanNode reported) throws SQLException;
+
+    /** Tells whether the planner's figures may be shown, which they may not when they count filtered-out rows. */
+    boolean showsEstimates();
+
+    /** Returns what the caller is told when running or planning this query fails. */
+    ToolException failure(SQLException failure) throws SQLException;
+}

@@ -1,0 +1,41 @@
+package dev.sluice.jdbc.internal.policy.rule;
+
+import java.util.Locale;
+import java.util.Optional;
+/** One part of a name in a rule, which matches in any case and where {@code *} stands for any characters. */
+final class Glob {
+    private final String[] pieces;
+
+    Glob(String pattern) {
+        pieces = fold(pattern).split("\\*", -1);
+    }
+
+    static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the one name that it matches, folded, unless it holds a star. */
+    Optional<String> literal() {
+        return pieces.length == 1 ? Optional.of(pieces[0]) : Optional.empty();
+    }
+
+    boolean matches(String name) {
+        String folded = fold(name);
+        if (pieces.length == 1) {
+            return folded.equals(pieces[0]);
+        }
+        if (!folded.startsWith(pieces[0])) {
+            return false;
+        }
+        int from = pieces[0].length();
+        for (int i = 1; i < pieces.length - 1; i++) {
+            int found = folded.indexOf(pieces[i], from);
+            if (found < 0) {
+                return false;
+            }
+            from = found + pieces[i].length();
+        }
+        String last = pieces[pieces.length - 1];
+        return folded.length() - last.length() >= from && folded.endsWith(last);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sluice.jdbc.internal.policy.rule;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.sluice.access.Policy;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.sluice.internal.text.Texts;
+import java.util.TreeMap;
+/**
+ * Everything that binds one role on one connection: the connection's policy and the grant's. The two stay apart,
+ * because each speaks only for its own rules when it trusts a view. Immutable.
+ */
+public final class Rules {
+    private final List<RuleSet> sets;
+    private final Set<String> functions = new HashSet<>();
+    private final Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Optional<String> databaseRole;
+
+    /**
+     * Merges the policies.
+     *
+     * @throws IllegalArgumentException if they give two database roles, or two values for one setting
+     */
+    public Rules(Policy... policies) {
+        sets = Stream.of(policies).filter(Policy::restricts).map(RuleSet::new).toList();
+        for (Policy policy : policies) {
+            functions.addAll(policy.allowedFunctions());
+            policy.settings().forEach(this::addSetting);
+        }
+        databaseRole = Stream.of(policies)
+                .flatMap(policy -> policy.databaseRole().stream())
+                .distinct()
+                .reduce((first, second) -> {
+                    throw new IllegalArgumentException("database_role has two values; keep one");
+                });
+    }
+
+    private void addSetting(String name, String value) {
+        String earlier = settings.put(name, value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw new IllegalArgumentException("the setting " + Texts.quote(name) + " has two values; keep one");
+        }
+    }
+
+    /** Tells whether any table, column, value or row is kept from the role. */
+    public boolean restrict() {
+        return !sets.isEmpty();
+    }
+
+    /** Returns the rules of each policy that restricts. */
+    public List<RuleSet> sets() {
+        return sets;
+    }
+
+    public List<Rule> all() {
+        return sets.stream().flatMap(set -> set.all().stream()).toList();
+    }
+
+    /** Tells whether a {@code tables} key spells out this schema. */
+    public boolean listSchema(String schema) {
+        return sets.stream().anyMatch(set -> set.listsSchema(schema));
+    }
+
+    public Set<String> functions() {
+        return Collections.unmodifiableSet(functions);
+    }
+
+    public Optional<String> databaseRole() {
+        return databaseRole;
+    }
+
+    public Map<String, String> settings() {
+        return Collections.unmodifiableMap(settings);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sluice.jdbc.internal.policy.rule;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.jdbc.internal.catalog.TableName;
+/** The tables that {@code table} or {@code schema.table} names in a policy or a grant. */
+public final class TablePattern {
+    private final @Nullable Glob schema;
+    private final Glob table;
+    private final String tableText;
+
+    public TablePattern(String pattern) {
+        int dot = pattern.lastIndexOf('.');
+        schema = dot < 0 ? null : new Glob(pattern.substring(0, dot));
+        tableText = pattern.substring(dot + 1);
+        table = new Glob(tableText);
+    }
+
+    public boolean matches(TableName name, String defaultSchema) {
+        if (!table.matches(name.name())) {
+            return false;
+        }
+        if (schema == null) {
+            return tableText.equals("*") || name.schema().equalsIgnoreCase(defaultSchema);
+        }
+        // Where a schema is catalog.schema, a rule may leave out the default catalog.
+        String catalog = defaultSchema.substring(0, defaultSchema.indexOf('.') + 1);
+        return schema.matches(name.schema())
+                || (name.schema().startsWith(catalog)
+                        && schema.matches(name.schema().substring(catalog.length())));
+    }
+
+    /** Tells whether the pattern spells out a schema that this one matches. */
+    boolean namesSchema(String name) {
+        return schema != null && schema.matches(name);
+    }
+
+    /** Returns the table's name in lower case, unless it holds a star. */
+    public Optional<String> literalName() {
+        return table.literal();
+    }
+}

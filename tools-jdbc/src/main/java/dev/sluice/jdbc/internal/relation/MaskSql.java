@@ -1,0 +1,30 @@
+package dev.sluice.jdbc.internal.relation;
+
+import java.sql.SQLException;
+import dev.sluice.jdbc.internal.session.Session;
+/** Spells the masks in one engine's SQL. Every expression gives null for null, and adds no way to fail. */
+public interface MaskSql {
+    /** Returns any value as text, which is what the other methods are given. */
+    String text(String value, Family family);
+
+    default String redact(String text) {
+        return "CASE WHEN " + text + " IS NOT NULL THEN '***' END";
+    }
+
+    /** Returns {@code ***}, and after it the last four characters of a text that has at least eight. */
+    String last4(String text);
+
+    /** Returns {@code ***}, and after it whatever the text has from its last {@code @} on. */
+    String emailDomain(String text);
+
+    /** Returns the first 32 hexadecimal digits, in lower case, of the HMAC-SHA-256 of the text in UTF-8. */
+    String hash(String text, HashKey key);
+
+    /** Returns an operator's expression as text, or null where the column's own text is. */
+    default String computed(String text, String expression) {
+        return "CASE WHEN " + text + " IS NOT NULL THEN " + text(expression, Family.UNKNOWN) + " END";
+    }
+
+    /** Readies a session for the expressions of {@link #hash}, leaving no key on its connection. */
+    default void prepareHash(Session session) throws SQLException {}
+}

@@ -1,0 +1,23 @@
+package dev.sluice.jdbc.internal.relation;
+
+/** A habit of an engine that policy must allow for, or may rely on. */
+public enum Quirk {
+    /** Schemas are a server's separate databases, of which a connection reaches only its own unless told otherwise. */
+    SCHEMAS_ARE_DATABASES,
+    /** Names of columns differ by case. */
+    EXACT_COLUMN_NAMES,
+    /** Comparing values of any two {@link Family#isSafe() safe} families never fails on account of the values. */
+    SAFE_COMPARISONS,
+    /** Text that is compared with a number is read as far as it looks like one, and is otherwise zero. */
+    LOOSE_NUMBERS,
+    /** {@code ||} may mean {@code OR}. */
+    PIPES_MEAN_OR,
+    /** Every column of a fenced subquery is computed and stored, whether or not anything reads it. */
+    STORES_FENCED_ROWS,
+    /** A subquery in FROM may name columns of the queries around its own, and is then run for each of their rows. */
+    CORRELATED_FENCES,
+    /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
+    GROUPS_BY_STORED_KEY,
+    /** The planner reads rows that a key picks out, so the shape of a plan depends on their values. */
+    READS_WHILE_PLANNING
+}

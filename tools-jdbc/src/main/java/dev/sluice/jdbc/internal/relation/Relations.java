@@ -1,0 +1,44 @@
+package dev.sluice.jdbc.internal.relation;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.sql.SQLException;
+import dev.sluice.jdbc.internal.catalog.TableName;
+/** The engine's live answers about everything that can stand in a FROM clause. Nothing may be kept between calls. */
+public interface Relations {
+    /** Returns the schemas in which a bare name is sought, the default one first. */
+    List<String> searchPath() throws SQLException;
+
+    /** Tells whether a bare name is sought in a schema of the system's that the search path need not list. */
+    default boolean isSearchedAnyway(String schema) {
+        return false;
+    }
+
+    /** Returns the schemas that the parts before a table's own name may mean, in the order that they are tried. */
+    default List<String> schemasMeant(List<String> qualifiers) throws SQLException {
+        return List.of(String.join(".", qualifiers));
+    }
+
+    /** Tells whether the engine finds a table or schema by its name in any case. */
+    boolean ignoresCase() throws SQLException;
+
+    /** Returns at least the relations, of any schema, that the engine could take one of these names to mean. */
+    List<Relation> named(Collection<String> names) throws SQLException;
+
+    /** Returns at least the relations, of any schema, that have one of these names in any case. */
+    default List<Relation> namedIgnoringCase(Collection<String> names) throws SQLException {
+        return named(names);
+    }
+
+    /** Returns the columns of each table, in order. A table that is gone or broken is left out. */
+    Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException;
+
+    /** Returns what each derived relation reads. One for which that cannot be told is left out, and so is hidden. */
+    Map<TableName, Origin> origins(Collection<TableName> derived) throws SQLException;
+
+    /** Returns the direct parents of every partition and child table. */
+    default Map<TableName, List<TableName>> parents() throws SQLException {
+        return Map.of();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.jdbc.internal.relation;
+
+/** Statements that give one transaction a role and settings, and whose effect ends with it. */
+public interface TransactionSettings {
+    /** Tells whether Sluice relies on a setting, so that no policy may change it. */
+    boolean isReserved(String name);
+
+    String set(String name, String value);
+
+    /**
+     * Returns the statement that takes on a role.
+     *
+     * @throws IllegalArgumentException if the engine would read the name as something other than a role
+     */
+    String assume(String role);
+}
