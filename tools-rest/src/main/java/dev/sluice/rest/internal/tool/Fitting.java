@@ -60,18 +60,20 @@ final class Fitting {
                     "The Database Agent answered, but not even the outline of its answer fits in " + maxBytes
                             + " bytes. The operator can raise max_bytes.");
         }
-        return portion;
+        // What the rows left unused goes back to the words.
+        return largest(portion.textLength(), maxBytes, maxBytes, portion::withTextLength);
     }
 
     private Portion withWords(Portion words, int room) {
         Portion readable = words.withTextLength(READABLE_TEXT);
         Portion latest = largest(Math.min(1, turns.size()), turns.size(), room, readable::withTurns);
-        boolean dataFits = size(latest.withTextLength(SHORTEST_CUT)) <= maxBytes;
-        Portion outline = dataFits ? latest : latest.withoutData();
-        // Where the columns alone take the words' share, words take what they need of the rest.
-        int least = size(outline) <= maxBytes ? READABLE_TEXT : SHORTEST_CUT;
-        int bytes = dataFits && least == READABLE_TEXT ? room : maxBytes;
-        return largest(least, maxBytes, bytes, outline::withTextLength);
+        if (size(latest) <= maxBytes) {
+            return largest(READABLE_TEXT, maxBytes, room, latest::withTextLength);
+        }
+        Portion outline = latest.withTextLength(SHORTEST_CUT);
+        return size(outline) <= maxBytes
+                ? largest(SHORTEST_CUT, READABLE_TEXT, room, outline::withTextLength)
+                : outline.withoutData();
     }
 
     private Portion withRows(Portion words) {

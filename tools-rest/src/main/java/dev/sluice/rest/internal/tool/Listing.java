@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The agents that the keys reach: first those with a key of their own, then the rest of the operator's. */
 final class Listing {
-    private static final int REQUESTS_AT_ONCE = 16;
+    private static final int REQUESTS_AT_ONCE = 32;
 
     /**
      * What could be learnt of one agent.
