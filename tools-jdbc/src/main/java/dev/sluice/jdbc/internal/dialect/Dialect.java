@@ -1,8 +1,9 @@
 package dev.sluice.jdbc.internal.dialect;
 
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.JooqCatalog;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.value.ColumnTypes;
 import java.sql.SQLException;
@@ -22,7 +23,10 @@ public interface Dialect {
         return quote(table.schema()) + "." + quote(table.name());
     }
 
-    Catalog catalog(Session session);
+    /** Returns the catalog, which jOOQ reads unless the engine has queries of its own. */
+    default Catalog catalog(Session session) {
+        return new JooqCatalog(session);
+    }
 
     ColumnTypes types();
 

@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.policy;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import java.sql.SQLException;
 import java.util.Set;
-import dev.sluice.jdbc.internal.catalog.TableName;
+
 /**
  * One database as one account sees it during one call: a catalog that lacks whatever is hidden, and the only way from
  * a caller's SQL to SQL that may run. Any method may throw {@code policy_error}. Not thread-safe.

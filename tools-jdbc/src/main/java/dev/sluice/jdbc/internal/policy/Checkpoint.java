@@ -1,17 +1,18 @@
 package dev.sluice.jdbc.internal.policy;
 
 import dev.sluice.jdbc.internal.guard.Clearance;
-import dev.sluice.result.ErrorCode;
 import dev.sluice.jdbc.internal.guard.Guard;
 import dev.sluice.jdbc.internal.guard.Lookup;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
-import java.sql.SQLException;
 import dev.sluice.jdbc.internal.session.Session;
-import java.util.Set;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
 /** The guard, as one account meets it in one session. */
 final class Checkpoint {
     /** Finds the database that a connection is confined to, which may take a question to the server. */

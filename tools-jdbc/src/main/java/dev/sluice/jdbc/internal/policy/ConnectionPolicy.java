@@ -1,24 +1,25 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
-import dev.sluice.jdbc.internal.catalog.Catalog;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.access.Grant;
-import dev.sluice.jdbc.internal.guard.Guard;
-import dev.sluice.jdbc.internal.relation.HashKey;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sluice.access.Policy;
-import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.access.Role;
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.guard.Guard;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
-import java.sql.SQLException;
-import dev.sluice.access.Scope;
+import dev.sluice.jdbc.internal.relation.HashKey;
+import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.session.Session;
-import dev.sluice.internal.text.Texts;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** Everything that limits what accounts see of one connection. Thread-safe. */
 public final class ConnectionPolicy {
     private final String connection;
@@ -38,7 +39,9 @@ public final class ConnectionPolicy {
     public ConnectionPolicy(String connection, Policy own, @Nullable String maskSecret, Dialect dialect, Guard guard) {
         this.connection = connection;
         this.own = own;
-        this.hashKey = Optional.ofNullable(maskSecret).filter(secret -> !secret.isEmpty()).map(HashKey::new);
+        this.hashKey = Optional.ofNullable(maskSecret)
+                .filter(secret -> !secret.isEmpty())
+                .map(HashKey::new);
         this.dialect = dialect;
         this.guard = guard;
         regime(Policy.open(), "The policy of connection " + Texts.quote(connection));
@@ -76,7 +79,8 @@ public final class ConnectionPolicy {
     }
 
     Regime regime(Scope scope) {
-        Grant grant = scope.grant(connection).orElseThrow(() -> new IllegalStateException("Not granted: " + connection));
+        Grant grant =
+                scope.grant(connection).orElseThrow(() -> new IllegalStateException("Not granted: " + connection));
         return regime(grant.policy(), "The grant of " + Texts.quote(connection));
     }
 

@@ -1,22 +1,23 @@
 package dev.sluice.jdbc.internal.policy;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
-import dev.sluice.result.Column;
 import dev.sluice.jdbc.internal.catalog.ColumnSummary;
-import dev.sluice.jdbc.internal.dialect.Dialect;
-import dev.sluice.jdbc.internal.dialect.EngineError;
-import java.util.List;
-import java.util.Optional;
-import dev.sluice.jdbc.internal.dialect.PlanNode;
-import java.util.function.Predicate;
-import dev.sluice.jdbc.internal.sql.Query;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableLookup;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.dialect.PlanNode;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.result.Column;
 import dev.sluice.result.ToolException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
 /** The view of an account from which no rule hides anything. Only a server's other databases are out of its reach. */
 final class OpenView implements AccountView {
     private final Dialect dialect;
@@ -70,8 +71,12 @@ final class OpenView implements AccountView {
                         table.comment(),
                         table.columns(),
                         table.primaryKey(),
-                        table.foreignKeys().stream().filter(key -> reach.test(key.target())).toList(),
-                        table.referencedBy().stream().filter(key -> reach.test(key.table())).toList(),
+                        table.foreignKeys().stream()
+                                .filter(key -> reach.test(key.target()))
+                                .toList(),
+                        table.referencedBy().stream()
+                                .filter(key -> reach.test(key.table()))
+                                .toList(),
                         table.indexes()));
     }
 

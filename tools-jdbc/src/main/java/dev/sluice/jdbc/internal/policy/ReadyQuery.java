@@ -1,10 +1,11 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.result.Column;
-import java.util.List;
 import dev.sluice.jdbc.internal.dialect.PlanNode;
-import java.sql.SQLException;
+import dev.sluice.result.Column;
 import dev.sluice.result.ToolException;
+import java.sql.SQLException;
+import java.util.List;
+
 /** A read that may run in the session that prepared it. Whatever the engine says of it returns through here. */
 public interface ReadyQuery {
     /** Returns the text to run. It may hold rules and keys, so it is never shown or logged. */

@@ -1,17 +1,18 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
-import dev.sluice.jdbc.internal.dialect.Dialect;
-import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.access.Mask;
-import java.util.Optional;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
-import java.sql.SQLException;
-import dev.sluice.jdbc.internal.session.Session;
-import dev.sluice.internal.text.Texts;
-import dev.sluice.jdbc.internal.relation.TransactionSettings;
 import dev.sluice.jdbc.internal.policy.rule.Trial;
+import dev.sluice.jdbc.internal.relation.HashKey;
+import dev.sluice.jdbc.internal.relation.TransactionSettings;
+import dev.sluice.jdbc.internal.session.Session;
+import java.sql.SQLException;
+import java.util.Optional;
+
 /** One role's rules on one connection, checked as far as they can be without the database. Thread-safe. */
 final class Regime {
     private final Rules rules;
@@ -25,7 +26,8 @@ final class Regime {
     Regime(Rules rules, Dialect dialect, Optional<HashKey> hashKey) {
         this.rules = rules;
         this.dialect = dialect;
-        if (hashKey.isEmpty() && rules.all().stream().anyMatch(rule -> rule.mask().equals(Optional.of(Mask.HASH)))) {
+        if (hashKey.isEmpty()
+                && rules.all().stream().anyMatch(rule -> rule.mask().equals(Optional.of(Mask.HASH)))) {
             throw new IllegalArgumentException("the hash mask needs mask_secret; set it to a long random text");
         }
         if (shapesTransactions()) {

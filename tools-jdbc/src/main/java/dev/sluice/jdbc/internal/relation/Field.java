@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * A column, as far as policy cares.
  *
@@ -11,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  *     one that it is another name for; null if it is stored as given
  */
 public record Field(
-        String name, String type, Family family, boolean key, boolean listed, @Nullable String computedFrom) {}
+        String name,
+        String type,
+        Family family,
+        boolean key,
+        boolean listed,
+        @Nullable String computedFrom) {}

@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.relation;
 
-import java.util.stream.Collectors;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.jdbc.internal.catalog.TableName;
+import java.util.stream.Collectors;
+
 /** Gathers a catalog's rows by the table that each is about. */
 public final class Grouping {
     private Grouping() {}

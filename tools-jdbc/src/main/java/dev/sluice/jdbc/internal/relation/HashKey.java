@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.relation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.text.Sha256;
 import java.util.Arrays;
 import java.util.HexFormat;
-import dev.sluice.internal.text.Sha256;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The hash mask's key, as the two padded blocks of RFC 2104. With them an HMAC is

@@ -1,7 +1,8 @@
 package dev.sluice.jdbc.internal.relation;
 
-import java.sql.SQLException;
 import dev.sluice.jdbc.internal.session.Session;
+import java.sql.SQLException;
+
 /** Spells the masks in one engine's SQL. Every expression gives null for null, and adds no way to fail. */
 public interface MaskSql {
     /** Returns any value as text, which is what the other methods are given. */

@@ -1,8 +1,9 @@
 package dev.sluice.jdbc.internal.relation;
 
+import dev.sluice.jdbc.internal.catalog.TableName;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.jdbc.internal.catalog.TableName;
+
 /**
  * What a derived relation reads.
  *

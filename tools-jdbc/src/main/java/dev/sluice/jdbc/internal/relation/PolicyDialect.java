@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.relation;
 
-import java.util.Optional;
 import dev.sluice.jdbc.internal.session.Session;
-import java.util.Set;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import java.util.Optional;
+import java.util.Set;
+
 /** How policy is applied on one engine. It holds no state. */
 public interface PolicyDialect {
     Syntax syntax();

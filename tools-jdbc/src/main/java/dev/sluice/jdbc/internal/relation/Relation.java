@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
+
 /**
  * Something that a FROM clause can name.
  *

@@ -1,10 +1,11 @@
 package dev.sluice.jdbc.internal.relation;
 
+import dev.sluice.jdbc.internal.catalog.TableName;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.sql.SQLException;
-import dev.sluice.jdbc.internal.catalog.TableName;
+
 /** The engine's live answers about everything that can stand in a FROM clause. Nothing may be kept between calls. */
 public interface Relations {
     /** Returns the schemas in which a bare name is sought, the default one first. */

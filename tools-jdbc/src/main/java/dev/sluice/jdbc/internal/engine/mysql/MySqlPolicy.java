@@ -1,7 +1,5 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
-import java.math.BigDecimal;
-import java.util.EnumSet;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
@@ -9,9 +7,12 @@ import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
-import java.util.Set;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.Set;
+
 /** How policy is applied on MySQL and MariaDB. */
 final class MySqlPolicy implements PolicyDialect {
     private static final Set<Quirk> QUIRKS = EnumSet.of(

@@ -1,25 +1,26 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Grouping;
+import dev.sluice.jdbc.internal.relation.Origin;
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.session.SqlFunction;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.jdbc.internal.relation.Origin;
-import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.relation.Relations;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.sluice.jdbc.internal.session.Session;
-import dev.sluice.jdbc.internal.session.SqlFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.sluice.jdbc.internal.catalog.TableName;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the information schema of MySQL or MariaDB for policy. */
 final class MySqlRelations implements Relations {
     /** The engines named here store nothing themselves, and do not say whose rows they show. */
@@ -70,7 +71,8 @@ final class MySqlRelations implements Relations {
         if (server == null) {
             server = session.query(
                             "SELECT DATABASE(), @@lower_case_table_names",
-                            row -> new Server(Stream.ofNullable(row.getString(1)).toList(), row.getInt(2) != 0))
+                            row -> new Server(
+                                    Stream.ofNullable(row.getString(1)).toList(), row.getInt(2) != 0))
                     .get(0);
         }
         return server;
@@ -140,12 +142,15 @@ final class MySqlRelations implements Relations {
     private <T> Map<TableName, List<T>> byTable(
             String sql, Collection<TableName> tables, SqlFunction<ResultSet, T> mapper) throws SQLException {
         List<Map.Entry<TableName, T>> rows = new ArrayList<>();
-        for (Map.Entry<String, List<TableName>> schema :
-                tables.stream().collect(Collectors.groupingBy(TableName::schema)).entrySet()) {
+        for (Map.Entry<String, List<TableName>> schema : tables.stream()
+                .collect(Collectors.groupingBy(TableName::schema))
+                .entrySet()) {
             rows.addAll(session.query(
                     sql.formatted(placeholders(schema.getValue().size())),
                     row -> Map.entry(name(row), mapper.apply(row)),
-                    Stream.concat(Stream.of(schema.getKey()), schema.getValue().stream().map(TableName::name))
+                    Stream.concat(
+                                    Stream.of(schema.getKey()),
+                                    schema.getValue().stream().map(TableName::name))
                             .toArray()));
         }
         return Grouping.of(rows);

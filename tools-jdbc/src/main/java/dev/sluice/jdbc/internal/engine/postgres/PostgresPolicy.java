@@ -1,18 +1,19 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
-import java.util.EnumSet;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
-import java.util.Optional;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.relation.Relations;
-import dev.sluice.jdbc.internal.session.Session;
-import java.util.Set;
-import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.relation.TransactionSettings;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+
 /** How policy is applied on PostgreSQL. */
 final class PostgresPolicy implements PolicyDialect {
     private static final Set<Quirk> QUIRKS = EnumSet.of(

@@ -1,25 +1,26 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
-import java.util.Collection;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Grouping;
+import dev.sluice.jdbc.internal.relation.Origin;
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.session.SqlFunction;
+import dev.sluice.jdbc.internal.sql.Words;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sluice.jdbc.internal.relation.Origin;
-import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.relation.Relations;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.sluice.jdbc.internal.session.Session;
 import java.util.Set;
-import dev.sluice.jdbc.internal.session.SqlFunction;
 import java.util.stream.Stream;
-import dev.sluice.jdbc.internal.catalog.TableName;
-import dev.sluice.jdbc.internal.sql.Words;
+
 /** Reads PostgreSQL's catalog for policy. The questions that every call asks go by index. */
 final class PostgresRelations implements Relations {
     private static final String RELATIONS = """
@@ -177,9 +178,8 @@ final class PostgresRelations implements Relations {
         Map<Long, TableName> names = new HashMap<>();
         tables.stream().filter(oids::containsKey).forEach(table -> names.put(oids.get(table), table));
         return Grouping.of(session.query(
-                sql,
-                row -> Map.entry(Objects.requireNonNull(names.get(row.getLong(1))), mapper.apply(row)),
-                (Object) names.keySet().stream().map(String::valueOf).toArray(String[]::new)));
+                sql, row -> Map.entry(Objects.requireNonNull(names.get(row.getLong(1))), mapper.apply(row)), (Object)
+                        names.keySet().stream().map(String::valueOf).toArray(String[]::new)));
     }
 
     private static TableName name(ResultSet row, int schemaColumn) throws SQLException {

@@ -1,10 +1,10 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
 import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.source.Endpoint;
 import dev.sluice.jdbc.internal.source.Engine;

@@ -1,13 +1,14 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
-import java.util.ArrayList;
 import dev.sluice.jdbc.internal.sql.Lexer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sluice.jdbc.internal.sql.Token;
-import dev.sluice.result.ToolException;
 import dev.sluice.jdbc.internal.sql.Words;
+import dev.sluice.result.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A stored CREATE statement, which is the only place where SQLite keeps what a view or a generated column reads. */
 final class SqliteDefinition {
     private final String sql;
@@ -27,10 +28,7 @@ final class SqliteDefinition {
 
     /** Returns a view's SELECT. */
     Optional<String> query() {
-        return tokens().stream()
-                .filter(token -> token.is("AS"))
-                .findFirst()
-                .map(as -> sql.substring(as.end()));
+        return tokens().stream().filter(token -> token.is("AS")).findFirst().map(as -> sql.substring(as.end()));
     }
 
     /** Returns a column's definition after its name; or, failing that, the whole statement, which names them all. */

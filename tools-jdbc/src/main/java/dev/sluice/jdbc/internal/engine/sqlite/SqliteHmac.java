@@ -1,11 +1,11 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
-import java.sql.Connection;
-import java.util.HexFormat;
-import java.sql.SQLException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.sqlite.Function;

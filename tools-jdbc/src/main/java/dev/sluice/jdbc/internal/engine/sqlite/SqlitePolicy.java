@@ -6,11 +6,12 @@ import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.relation.Relations;
-import java.sql.SQLException;
 import dev.sluice.jdbc.internal.session.Session;
-import java.util.Set;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.sql.SQLException;
+import java.util.Set;
+
 /** How policy is applied on SQLite. */
 final class SqlitePolicy implements PolicyDialect {
     private static final Set<String> TOTAL_FUNCTIONS =

@@ -1,26 +1,27 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
-import java.util.ArrayList;
-import java.util.Collection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.text.Json;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.Field;
-import java.util.HashMap;
-import dev.sluice.internal.text.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import dev.sluice.jdbc.internal.relation.Origin;
-import java.util.regex.Pattern;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.sluice.jdbc.internal.session.Session;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.sluice.jdbc.internal.catalog.TableName;
-import dev.sluice.jdbc.internal.sql.Words;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads SQLite's schema table for policy. Names are passed as one JSON array, so there may be any number. */
 final class SqliteRelations implements Relations {
@@ -38,8 +39,8 @@ final class SqliteRelations implements Relations {
             "SELECT name, type, pk, hidden FROM pragma_table_xinfo(?, 'main') WHERE hidden <> 1 ORDER BY cid";
 
     private static final Pattern BUILT_IN = Pattern.compile("(?is)(sqlite_|pragma_).*|dbstat|bytecode|tables_used");
-    private static final Pattern SHADOW = Pattern.compile(
-            "(?is)(.+)_(config|content|data|docsize|idx|node|parent|rowid|segdir|segments|stat)");
+    private static final Pattern SHADOW =
+            Pattern.compile("(?is)(.+)_(config|content|data|docsize|idx|node|parent|rowid|segdir|segments|stat)");
 
     private record Entry(String name, boolean view, boolean derived, SqliteDefinition definition) {}
 
@@ -133,7 +134,8 @@ final class SqliteRelations implements Relations {
         String name = row.getString(1);
         String type = Words.lower(row.getString(2));
         Family family = type.contains("int") ? Family.NUMBER : Family.SCALAR;
-        boolean alike = family == Family.NUMBER || (!entry.derived() && !entry.definition().mayCollate());
+        boolean alike = family == Family.NUMBER
+                || (!entry.derived() && !entry.definition().mayCollate());
         return new Field(
                 name,
                 alike ? type : entry.name() + "." + name,

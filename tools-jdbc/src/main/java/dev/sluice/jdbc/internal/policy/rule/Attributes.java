@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
 import dev.sluice.access.Account;
+import dev.sluice.internal.text.Texts;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.sluice.internal.text.Texts;
+
 /** The values that {@code :name} stands for in one account's rules. */
 public final class Attributes {
     private static final Pattern REFERENCE = Pattern.compile(":([\\p{L}_][\\p{L}\\p{N}_]*)");

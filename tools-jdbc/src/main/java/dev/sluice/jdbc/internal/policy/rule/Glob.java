@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.policy.rule;
 
 import java.util.Locale;
 import java.util.Optional;
+
 /** One part of a name in a rule, which matches in any case and where {@code *} stands for any characters. */
 final class Glob {
     private final String[] pieces;

@@ -1,14 +1,15 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
+import dev.sluice.access.Mask;
+import dev.sluice.access.Policy;
+import dev.sluice.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.sluice.access.Mask;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.sluice.access.Policy;
-import dev.sluice.internal.text.Texts;
+import org.jspecify.annotations.Nullable;
+
 /** One entry of a policy. */
 public final class Rule {
     /** The key that a rule stands under. */
@@ -51,7 +52,8 @@ public final class Rule {
         add(rules, Kind.HIDE_COLUMNS, policy.hiddenColumns());
         for (Policy.ColumnMask masked : policy.masks()) {
             Mask mask = masked.mask();
-            rules.add(new Rule(Kind.MASK, masked.column(), mask, mask.expression().orElse(null)));
+            rules.add(
+                    new Rule(Kind.MASK, masked.column(), mask, mask.expression().orElse(null)));
         }
         policy.rowFilters().forEach(filter -> rules.add(new Rule(Kind.ROWS, filter.table(), null, filter.condition())));
         add(rules, Kind.TRUSTED_VIEWS, policy.trustedViews());

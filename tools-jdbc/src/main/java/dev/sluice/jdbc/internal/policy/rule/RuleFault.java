@@ -1,9 +1,10 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
-import dev.sluice.result.ErrorCode;
-import org.slf4j.LoggerFactory;
 import dev.sluice.internal.text.Texts;
+import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
+import org.slf4j.LoggerFactory;
+
 /** Why a rule cannot be applied, in words for the operator. It travels as the cause of a {@code policy_error}. */
 public final class RuleFault extends RuntimeException {
     private static final long serialVersionUID = 1L;

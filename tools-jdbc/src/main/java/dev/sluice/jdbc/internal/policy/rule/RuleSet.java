@@ -1,12 +1,13 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.access.Policy;
-import dev.sluice.jdbc.internal.catalog.TableName;
+import java.util.stream.Collectors;
+
 /** The rules of one policy. Finding those on a table costs no more for every other table that is named. Immutable. */
 public final class RuleSet {
     private record Slot(Rule.Kind kind, Optional<String> table) {}
@@ -47,6 +48,7 @@ public final class RuleSet {
 
     boolean listsSchema(String schema) {
         return all.stream()
-                .anyMatch(rule -> rule.kind() == Rule.Kind.TABLES && rule.table().namesSchema(schema));
+                .anyMatch(
+                        rule -> rule.kind() == Rule.Kind.TABLES && rule.table().namesSchema(schema));
     }
 }

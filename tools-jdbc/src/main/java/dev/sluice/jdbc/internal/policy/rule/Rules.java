@@ -1,15 +1,16 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
+import dev.sluice.access.Policy;
+import dev.sluice.internal.text.Texts;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.access.Policy;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.sluice.internal.text.Texts;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /**
  * Everything that binds one role on one connection: the connection's policy and the grant's. The two stay apart,
  * because each speaks only for its own rules when it trusts a view. Immutable.

@@ -1,8 +1,9 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The tables that {@code table} or {@code schema.table} names in a policy or a grant. */
 public final class TablePattern {
     private final @Nullable Glob schema;

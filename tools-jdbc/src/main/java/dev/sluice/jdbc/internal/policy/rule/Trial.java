@@ -2,12 +2,13 @@ package dev.sluice.jdbc.internal.policy.rule;
 
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.dialect.EngineError;
-import java.util.EnumSet;
-import dev.sluice.result.ErrorCode;
 import dev.sluice.jdbc.internal.session.Rows;
-import java.sql.SQLException;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.result.ErrorCode;
+import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.Set;
+
 /** Asks the engine whether it takes a rule. */
 public final class Trial {
     private static final Set<ErrorCode> REJECTIONS =

@@ -1,0 +1,142 @@
+package dev.sluice.jdbc;
+
+import dev.sluice.access.Role;
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.database.ConnectionCheck;
+import dev.sluice.jdbc.internal.database.Database;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.tool.ReadTools;
+import dev.sluice.tool.Checkup;
+import dev.sluice.tool.Tool;
+import dev.sluice.tool.ToolProvider;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The database tools, over any number of connections. Nothing is reached until a call needs it.
+ *
+ * <pre>{@code
+ * JdbcTools tools = JdbcTools.builder()
+ *         .connection("shop", dataSource)
+ *         .connection("crm", JdbcConnection.of("mysql://reader@crm.internal/crm").withDescription("Leads"))
+ *         .build();
+ * }</pre>
+ */
+public final class JdbcTools implements ToolProvider {
+    private final Databases databases;
+
+    private JdbcTools(Databases databases) {
+        this.databases = databases;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    @Override
+    public List<Tool> tools() {
+        return ReadTools.over(databases);
+    }
+
+    @Override
+    public List<String> connections() {
+        return databases.all().stream().map(Database::name).toList();
+    }
+
+    @Override
+    public void validate(Role role) {
+        databases.all().forEach(database -> database.validate(role));
+    }
+
+    @Override
+    public String instructions(Scope scope) {
+        return ReadTools.instructions(databases, scope);
+    }
+
+    /** Connects to the account's first database alone, since the others may never be asked for. */
+    @Override
+    public void warmUp(Scope scope) {
+        databases.grantedTo(scope).stream()
+                .findFirst()
+                .ifPresent(first -> first.source().warmUp());
+    }
+
+    @Override
+    public void check(Checkup checkup) {
+        for (Database database : databases.all()) {
+            new ConnectionCheck(database, checkup).run();
+        }
+    }
+
+    /** Returns how each connection's pool is used now. It opens none. */
+    public List<PoolUsage> pools() {
+        return databases.all().stream()
+                .map(database ->
+                        new PoolUsage(database.name(), database.source().usage()))
+                .toList();
+    }
+
+    /** Closes the pools that Sluice opened, and none of a host's. */
+    @Override
+    public void close() {
+        databases.close();
+    }
+
+    /** Collects connections. */
+    public static final class Builder {
+        private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
+
+        private final Map<String, JdbcConnection> connections = new LinkedHashMap<>();
+        private @Nullable String maskSecret;
+
+        private Builder() {}
+
+        /** Adds a connection by its {@linkplain JdbcConnection#of(String) URL}. */
+        public Builder connection(String name, String url) {
+            return connection(name, JdbcConnection.of(url));
+        }
+
+        /** Adds a connection over {@linkplain JdbcConnection#of(DataSource) the host's pool}. */
+        public Builder connection(String name, DataSource dataSource) {
+            return connection(name, JdbcConnection.of(dataSource));
+        }
+
+        /**
+         * Adds a connection.
+         *
+         * @throws IllegalArgumentException if the name is taken, or is not a plain one
+         */
+        public Builder connection(String name, JdbcConnection connection) {
+            if (!NAME.matcher(name).matches()) {
+                throw new IllegalArgumentException(
+                        "A connection's name must be at most 64 letters, digits, '_', '-' and '.'");
+            }
+            if (connections.putIfAbsent(name, connection) != null) {
+                throw new IllegalArgumentException("There are two connections named " + Texts.quote(name));
+            }
+            return this;
+        }
+
+        /** Sets the key of the {@code hash} mask. Whoever has it can test a guess at a masked value. */
+        public Builder maskSecret(String secret) {
+            this.maskSecret = secret;
+            return this;
+        }
+
+        /**
+         * Returns the tools.
+         *
+         * @throws IllegalArgumentException if an engine could not honour its connection's policy
+         */
+        public JdbcTools build() {
+            return new JdbcTools(new Databases(connections.entrySet().stream()
+                    .map(connection -> connection.getValue().open(connection.getKey(), maskSecret))
+                    .toList()));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.sluice.jdbc.internal;
+
+import dev.sluice.internal.config.PolicySections;
+import dev.sluice.internal.config.ProviderFactory;
+import dev.sluice.internal.config.Section;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.JdbcConnection;
+import dev.sluice.jdbc.JdbcTools;
+import dev.sluice.jdbc.internal.engine.Engines;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.tool.ToolProvider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code connections} and {@code mask_secret}. */
+public final class JdbcConfiguration implements ProviderFactory {
+    private static final int LONGEST_NAME = 60;
+
+    /**
+     * Returns a name for a connection that is given by its URL alone: that of its database or file.
+     *
+     * @throws IllegalArgumentException if the URL is malformed
+     */
+    public static String nameOf(String url) {
+        Location location = Location.of(url, Path.of(""));
+        Engine engine = Engines.of(location);
+        String name = engine.endpoint(location).database().replaceAll("[^\\p{L}\\p{N}_-]+|^-", "_");
+        return name.isEmpty() ? engine.name() : name.substring(0, Math.min(name.length(), LONGEST_NAME));
+    }
+
+    @Override
+    public Set<String> keys() {
+        return Set.of("connections", "mask_secret");
+    }
+
+    @Override
+    public Optional<ToolProvider> create(Section root) {
+        Section connections = root.section("connections");
+        JdbcTools.Builder builder = JdbcTools.builder();
+        root.findString("mask_secret").ifPresent(builder::maskSecret);
+        for (String name : connections.keys()) {
+            JdbcConnection connection = connection(connections.section(name));
+            connections.checked(name, () -> builder.connection(name, connection));
+        }
+        return connections.keys().isEmpty()
+                ? Optional.empty()
+                : Optional.of(root.checked("connections", builder::build));
+    }
+
+    private static JdbcConnection connection(Section section) {
+        section.allowOnly("url", "user", "password", "password_file", "description", "policy", "writer", "pool_size");
+        JdbcConnection connection = section.checked(
+                        "url",
+                        () -> JdbcConnection.of(section.string("url"), section.folder())
+                                .withLogin(section.findString("user").orElse(null), password(section)))
+                .withPolicy(PolicySections.read(section.section("policy")));
+        connection = section.findString("description")
+                .map(connection::withDescription)
+                .orElse(connection);
+        return withWriter(withPoolSize(connection, section), section);
+    }
+
+    private static JdbcConnection withPoolSize(JdbcConnection connection, Section section) {
+        Optional<Object> size = section.findScalar("pool_size");
+        if (size.isPresent() && !size.get().toString().matches("\\d{1,9}")) {
+            throw section.error("pool_size", "must be a whole number");
+        }
+        return section.checked(
+                "pool_size",
+                () -> size.map(given -> connection.withPoolSize(Integer.parseInt(given.toString())))
+                        .orElse(connection));
+    }
+
+    private static JdbcConnection withWriter(JdbcConnection connection, Section section) {
+        if (!section.has("writer")) {
+            return connection;
+        }
+        Section writer = section.section("writer").allowOnly("user", "password", "password_file");
+        return section.checked("writer", () -> connection.withWriter(writer.string("user"), password(writer)));
+    }
+
+    private static @Nullable String password(Section section) {
+        Optional<Path> file = section.findPath("password_file");
+        if (file.isEmpty()) {
+            return section.findString("password").orElse(null);
+        }
+        if (section.has("password")) {
+            throw section.error("password_file", "cannot stand beside password; keep one");
+        }
+        try {
+            // An editor may add a byte-order mark and a last line end, and neither is part of a password.
+            return Files.readString(file.get()).replaceAll("\\A\\uFEFF|[\\r\\n]+\\z", "");
+        } catch (IOException e) {
+            throw section.error("password_file", "cannot be read as UTF-8 text: " + Texts.reason(e));
+        }
+    }
+}

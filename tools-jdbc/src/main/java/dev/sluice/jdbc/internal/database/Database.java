@@ -1,0 +1,94 @@
+package dev.sluice.jdbc.internal.database;
+
+import dev.sluice.access.Policy;
+import dev.sluice.access.Role;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.guard.Guard;
+import dev.sluice.jdbc.internal.policy.AccountView;
+import dev.sluice.jdbc.internal.policy.ConnectionPolicy;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.session.SqlFunction;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.Source;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import dev.sluice.tool.Call;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One named connection: its source, and the policy that stands between it and every account. Thread-safe. */
+public final class Database {
+    private final Source source;
+    private final @Nullable String description;
+    private final Policy own;
+    private final @Nullable String maskSecret;
+    private volatile @Nullable ConnectionPolicy policy;
+
+    /**
+     * Returns a connection that has not been reached yet.
+     *
+     * @throws IllegalArgumentException if its engine is known, and could not honour the policy
+     */
+    public Database(Source source, @Nullable String description, Policy own, @Nullable String maskSecret) {
+        this.source = source;
+        this.description = description;
+        this.own = own;
+        this.maskSecret = maskSecret;
+        this.policy = source.knownEngine().map(this::policyOn).orElse(null);
+    }
+
+    private ConnectionPolicy policyOn(Engine engine) {
+        return new ConnectionPolicy(source.name(), own, maskSecret, engine, new Guard(engine.newRules()));
+    }
+
+    public String name() {
+        return source.name();
+    }
+
+    public Optional<String> description() {
+        return Optional.ofNullable(description);
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    /** Returns the policy. For a host's data source, this may have to connect to learn the engine. */
+    public ConnectionPolicy policy() {
+        ConnectionPolicy known = policy;
+        if (known == null) {
+            known = policyOn(source.engine());
+            policy = known;
+        }
+        return known;
+    }
+
+    /** Rejects a role whose grant cannot be honoured. On an engine that is not known yet, its calls fail instead. */
+    public void validate(Role role) {
+        if (source.knownEngine().isPresent()) {
+            policy().validate(role);
+        }
+    }
+
+    /** Lends the database as the call's account sees it. The work may be started again, as {@link Source#read} says. */
+    public <T> T read(Call call, SqlFunction<Reading, T> work) {
+        call.auditSource(name(), List.of());
+        return source.read(call, session -> work.apply(new Reading(name(), source.engine(), session, view(session))));
+    }
+
+    private AccountView view(Session session) throws SQLException {
+        try {
+            return policy().open(session);
+        } catch (IllegalArgumentException unfit) {
+            LoggerFactory.getLogger(Database.class).error(Texts.printable(String.valueOf(unfit.getMessage())));
+            throw new ToolException(
+                    ErrorCode.POLICY_ERROR,
+                    "The rules of connection " + Texts.quote(name())
+                            + " cannot be applied. Its operator must mend them.",
+                    unfit);
+        }
+    }
+}

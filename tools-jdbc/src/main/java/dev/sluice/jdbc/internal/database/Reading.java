@@ -1,0 +1,130 @@
+package dev.sluice.jdbc.internal.database;
+
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableLookup;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.dialect.PlanNode;
+import dev.sluice.jdbc.internal.policy.AccountView;
+import dev.sluice.jdbc.internal.policy.ReadyQuery;
+import dev.sluice.jdbc.internal.session.Rows;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.result.Column;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.RowWriter;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * One database during one call, as its account sees it. SQL that is given here passes the guard, the policy and the
+ * cost limit, and its tables are named in the audit trail.
+ */
+public final class Reading {
+    private final String connection;
+    private final Dialect dialect;
+    private final Session session;
+    private final AccountView view;
+
+    /** Takes a query's rows. */
+    @FunctionalInterface
+    public interface RowsReader<T> {
+        /** Reads the rows, whose columns are given under the labels that the caller should see. */
+        T read(List<Column> columns, Rows rows) throws SQLException;
+    }
+
+    Reading(String connection, Dialect dialect, Session session, AccountView view) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.session = session;
+        this.view = view;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Returns the catalog, less whatever is hidden. */
+    public AccountView view() {
+        return view;
+    }
+
+    /** Returns the table that a caller names, as {@link TableLookup#find} does. */
+    public Table table(String given) throws SQLException {
+        Table table = TableLookup.find(view, given);
+        session.call().auditSource(connection, List.of(table.name().relativeTo(view.defaultSchema())));
+        return table;
+    }
+
+    /** Runs a query, and returns as many of its rows as the call's limits allow. */
+    public ToolResult rows(String sql) throws SQLException {
+        Call call = session.call();
+        // One row more than the limit tells whether anything was left out.
+        return select(sql, call.rowLimit() + 1L, (columns, rows) -> fill(call.rows(columns), rows))
+                .finish();
+    }
+
+    private static RowWriter fill(RowWriter writer, Rows rows) throws SQLException {
+        boolean wanted = true;
+        while (wanted && rows.next()) {
+            wanted = writer.add(rows.row());
+        }
+        return writer;
+    }
+
+    /**
+     * Runs a query, and lends its rows as they arrive.
+     *
+     * @param mostRows how many the reader may want; the engine need not produce more
+     */
+    public <T> T select(String sql, long mostRows, RowsReader<T> reader) throws SQLException {
+        ReadyQuery query = prepare(sql);
+        try {
+            checkCost(query);
+            return session.select(query.sql(), mostRows, rows -> reader.read(query.columns(rows.columns()), rows));
+        } catch (SQLException failure) {
+            throw query.failure(failure);
+        }
+    }
+
+    /** Returns a query's plan. To analyze it is to run it, and so is subject to the cost limit. */
+    public PlanNode plan(String sql, boolean analyze) throws SQLException {
+        ReadyQuery query = prepare(sql);
+        try {
+            if (analyze) {
+                checkCost(query);
+            }
+            return query.plan(dialect.planner().explain(session, query.sql(), analyze));
+        } catch (SQLException failure) {
+            throw query.failure(failure);
+        }
+    }
+
+    private ReadyQuery prepare(String sql) throws SQLException {
+        ReadyQuery query = view.prepare(sql);
+        session.call().auditSource(connection, query.tables());
+        return query;
+    }
+
+    private void checkCost(ReadyQuery query) throws SQLException {
+        OptionalDouble limit = session.call().scope().limits().maxCost();
+        if (limit.isEmpty() || !dialect.estimatesCost()) {
+            return;
+        }
+        double cost = dialect.planner().explain(session, query.sql(), false).totalCost();
+        if (cost > limit.getAsDouble()) {
+            throw new ToolException(
+                    ErrorCode.TOO_EXPENSIVE,
+                    "The planner's estimate" + (query.showsEstimates() ? " of " + plain(cost) : "")
+                            + " is over the max_cost of " + plain(limit.getAsDouble())
+                            + ". Filter on indexed columns or add a LIMIT; explain_select shows where the work is.");
+        }
+    }
+
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    }
+}

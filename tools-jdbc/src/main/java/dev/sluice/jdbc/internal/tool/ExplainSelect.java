@@ -1,0 +1,87 @@
+package dev.sluice.jdbc.internal.tool;
+
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.dialect.PlanNode;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a query's plan. One that is too large loses its details first, and then its deepest steps. */
+final class ExplainSelect extends DatabaseTool {
+    private static final int LONGEST_DETAIL = 500;
+
+    /** Clients' parsers give up on JSON much deeper than this. */
+    private static final int DEEPEST = 40;
+
+    private static final Schema STEP = Schema.object()
+            .required("operation", Schema.string())
+            .optional("table", Schema.string())
+            .optional("index", Schema.string())
+            .optional("estimated_rows", Schema.number())
+            .optional("cost", Schema.number())
+            .optional("actual_rows", Schema.number())
+            .optional("actual_ms", Schema.number())
+            .optional("loops", Schema.number())
+            .optional("detail", Schema.string())
+            .required("children", Schema.arrayOf(Schema.map()));
+
+    ExplainSelect(Databases databases) {
+        super(
+                databases,
+                Databases.reader("explain_select")
+                        .title("Explain a query")
+                        .description("Show a SELECT's plan as a tree, to see why it is slow or which indexes it uses.")
+                        .required("sql", Schema.string())
+                        .optional("analyze", Schema.bool().described("Also run it, for actual rows and time"))
+                        .output(Room.withTruncation(Schema.object().required("plan", STEP))));
+    }
+
+    @Override
+    public ToolResult call(Call call) {
+        PlanNode plan = read(
+                call,
+                reading -> reading.plan(
+                        call.arguments().string("sql"), call.arguments().flag("analyze")));
+        Room room = new Room(call);
+        List<Object> fitting = room.fit(List.of(plan), whole -> spell(whole, DEEPEST, true, room));
+        for (int depth = DEEPEST; fitting.isEmpty() && depth > 0; depth--) {
+            fitting = room.fit(List.of(spell(plan, depth, false, room)), spelled -> spelled);
+        }
+        return room.finish(
+                new Fields().put("plan", fitting.isEmpty() ? spell(plan, 0, false, room) : fitting.get(0)),
+                "Details or deep steps of the plan were left out. Explain a part of the query.");
+    }
+
+    private static Object spell(PlanNode step, int depth, boolean detailed, Room room) {
+        if (depth == 0 && !step.children().isEmpty()) {
+            room.overflow();
+        }
+        String detail = step.detail();
+        return new Fields()
+                .put("operation", step.operation())
+                .putIfAny("table", step.table())
+                .putIfAny("index", step.index())
+                .putIfAny("estimated_rows", figure(step.estimatedRows()))
+                .putIfAny("cost", figure(step.cost()))
+                .putIfAny("actual_rows", figure(step.actualRows()))
+                .putIfAny("actual_ms", figure(step.actualMs()))
+                .putIfAny("loops", figure(step.loops()))
+                .putIfAny("detail", detailed && detail != null ? Texts.clip(detail, LONGEST_DETAIL) : null)
+                .put(
+                        "children",
+                        depth == 0
+                                ? List.of()
+                                : step.children().stream()
+                                        .map(child -> spell(child, depth - 1, detailed, room))
+                                        .toList())
+                .toMap();
+    }
+
+    /** Spells a whole number without a fraction. */
+    private static @Nullable Object figure(@Nullable Double value) {
+        return value != null && value == Math.rint(value) && value < 1e15 ? (Object) value.longValue() : value;
+    }
+}

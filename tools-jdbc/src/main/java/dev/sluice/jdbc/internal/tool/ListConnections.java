@@ -1,0 +1,71 @@
+package dev.sluice.jdbc.internal.tool;
+
+import dev.sluice.access.AccessMode;
+import dev.sluice.access.Scope;
+import dev.sluice.jdbc.internal.database.Database;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Effect;
+import dev.sluice.tool.Schema;
+import dev.sluice.tool.ToolSpec;
+import java.util.List;
+import java.util.Map;
+
+/** Names the account's connections and limits, and never a host, a login or a path. */
+final class ListConnections extends DatabaseTool {
+    private static final Schema CONNECTION = Schema.object()
+            .required("name", Schema.string())
+            .required("engine", Schema.string())
+            .optional("description", Schema.string())
+            .required("mode", Schema.string());
+
+    ListConnections(Databases databases) {
+        super(
+                databases,
+                ToolSpec.builder("list_connections", Effect.READ)
+                        .title("List connections")
+                        .description(
+                                "List your databases, their SQL dialects and your limits. Other tools need `connection` only if there are several.")
+                        .output(Room.withTruncation(Schema.object()
+                                .required("connections", Schema.arrayOf(CONNECTION))
+                                .required("limits", Schema.map()))));
+    }
+
+    @Override
+    public ToolResult call(Call call) {
+        Scope scope = call.scope();
+        Room room = new Room(call);
+        Map<String, Number> limits = room.reserve(scope.limits().toMap());
+        List<Object> connections = room.fit(
+                databases.grantedTo(scope),
+                database -> new Fields()
+                        .put("name", database.name())
+                        .put("engine", engineOf(database))
+                        .putIfAny(
+                                "description",
+                                room.comment(database.description().orElse(null)))
+                        .put("mode", modeOn(database, scope).id())
+                        .toMap());
+        return room.finish(
+                new Fields().put("connections", connections).put("limits", limits),
+                "There are more connections than one result holds.");
+    }
+
+    /** A host's data source that is down cannot say what it is, and must not fail the others. */
+    private static String engineOf(Database database) {
+        try {
+            return database.source().engine().name();
+        } catch (ToolException down) {
+            return "unknown";
+        }
+    }
+
+    private static AccessMode modeOn(Database database, Scope scope) {
+        boolean hasWrites = scope.grant(database.name())
+                .filter(grant -> !grant.writes().isEmpty())
+                .isPresent();
+        return hasWrites ? scope.mode() : AccessMode.READ_ONLY;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.sluice.jdbc.internal.tool;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.database.Database;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.tool.Tool;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The tools that explore and query one connection, and what an assistant is told of them. */
+public final class ReadTools {
+    private static final int LISTING_LENGTH = 900;
+    private static final int LONGEST_DESCRIPTION = 120;
+
+    private ReadTools() {}
+
+    public static List<Tool> over(Databases databases) {
+        return List.of(
+                new ListConnections(databases),
+                new ListSchemas(databases),
+                new ListTables(databases),
+                new SearchSchema(databases),
+                new DescribeTable(databases),
+                new PreviewRows(databases),
+                new RunSelect(databases),
+                new ExplainSelect(databases));
+    }
+
+    /** Names the account's connections and dialects, and those of its tools that it should start with. */
+    public static String instructions(Databases databases, Scope scope) {
+        List<Database> granted = databases.grantedTo(scope);
+        if (granted.isEmpty()) {
+            return "";
+        }
+        String steps = Stream.of(
+                        Map.entry("list_tables", "list_tables to see what there is"),
+                        Map.entry("search_schema", "search_schema to find a topic in a large schema"),
+                        Map.entry("describe_table", "describe_table for columns and keys"),
+                        Map.entry("run_select", "run_select, in that connection's dialect, aggregating in SQL"))
+                .filter(step -> scope.allowsTool(step.getKey()))
+                .map(Map.Entry::getValue)
+                .collect(joining("; "));
+        return "Database connections: " + listing(granted)
+                + (granted.size() == 1 ? ". Leave out `connection`." : ". Give `connection` in each call.")
+                + (steps.isEmpty() ? "" : " In order, use: " + steps + ".")
+                + " SQL is read-only, and sessions are in UTC.";
+    }
+
+    private static String listing(List<Database> granted) {
+        String described = granted.stream()
+                .map(database -> label(database)
+                        + database.description()
+                                .map(text -> ": " + Texts.clip(text, LONGEST_DESCRIPTION))
+                                .orElse(""))
+                .collect(joining("; "));
+        if (described.length() <= LISTING_LENGTH) {
+            return described;
+        }
+        return Texts.clip(granted.stream().map(ReadTools::label).collect(joining("; ")), LISTING_LENGTH)
+                + " (list_connections describes all " + granted.size() + ")";
+    }
+
+    private static String label(Database database) {
+        return database.name()
+                + database.source()
+                        .knownEngine()
+                        .map(engine -> " (" + engine.name() + ")")
+                        .orElse("");
+    }
+}
