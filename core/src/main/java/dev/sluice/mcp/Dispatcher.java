@@ -5,6 +5,7 @@ import static dev.sluice.mcp.RpcException.Code.INTERNAL_ERROR;
 import static dev.sluice.mcp.RpcException.Code.INVALID_PARAMS;
 import static dev.sluice.mcp.RpcException.Code.METHOD_NOT_FOUND;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
@@ -125,7 +126,7 @@ final class Dispatcher {
         }
         return object(
                 "content", List.of(object("type", "text", "text", result.json())),
-                "structuredContent", result,
+                "structuredContent", new RawValue(result.json()),
                 "isError", result.isError());
     }
 
