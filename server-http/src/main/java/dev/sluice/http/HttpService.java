@@ -1,0 +1,114 @@
+package dev.sluice.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.text.Texts;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Jetty, listening on one address. */
+final class HttpService implements AutoCloseable {
+    /** Threads start on demand. One account can hold about an eighth of them. */
+    private static final int MAX_THREADS = 2048;
+
+    static final int MAX_WAITING_PER_ACCOUNT = 240;
+
+    private static final Logger LOG = LoggerFactory.getLogger(HttpService.class);
+
+    /** Longer than load balancers keep an idle connection, so that they never reuse one that is being closed. */
+    private static final Duration BETWEEN_REQUESTS = Duration.ofSeconds(75);
+
+    /** How long a client may be silent in the middle of sending a body or taking a reply. */
+    private static final Duration WITHIN_REQUEST = Duration.ofSeconds(5);
+
+    /** Each call ends by its own time limit, which is usually far shorter. */
+    private static final Duration TO_STOP = Duration.ofMinutes(5);
+
+    private final Server jetty = new Server(new QueuedThreadPool(MAX_THREADS, 8));
+    private final ServerConnector connector = new ServerConnector(jetty, new HttpConnectionFactory(http()));
+    private final LiveRules rules;
+
+    private HttpService(InetSocketAddress address, LiveRules rules, Metrics metrics) {
+        this.rules = rules;
+        connector.setHost(address.getAddress().getHostAddress());
+        connector.setPort(address.getPort());
+        connector.setAcceptQueueSize(1024);
+        connector.setIdleTimeout(BETWEEN_REQUESTS.toMillis());
+        ServletContextHandler context = new ServletContextHandler();
+        context.addServlet(new Routes(rules, metrics), "/*");
+        context.setErrorHandler(HttpService::sendPlainError);
+        jetty.addConnector(connector);
+        jetty.setHandler(new GracefulHandler(context));
+        jetty.setErrorHandler(HttpService::sendPlainError);
+        jetty.setStopTimeout(TO_STOP.toMillis());
+    }
+
+    /** Starts serving. The service owns the rules from here on, even if it fails to start. */
+    static HttpService start(InetSocketAddress address, LiveRules rules, Metrics metrics) throws Exception {
+        HttpService service = new HttpService(address, rules, metrics);
+        try {
+            service.connector.open();
+        } catch (IOException e) {
+            rules.close();
+            String reason = Texts.reason(e.getCause() instanceof IOException cause ? cause : e);
+            throw new IOException(
+                    "Cannot listen on " + address.getHostString() + ":" + address.getPort() + ": " + reason
+                            + ". Try another --port or --host",
+                    e);
+        }
+        service.jetty.start();
+        LOG.info("Serving MCP at {}mcp", service.jetty.getURI());
+        return service;
+    }
+
+    int port() {
+        return connector.getLocalPort();
+    }
+
+    void join() throws InterruptedException {
+        jetty.join();
+    }
+
+    /** Takes no more requests, lets those in flight finish, and closes the sources. */
+    @Override
+    public void close() {
+        LOG.info("Stopping once the calls in flight have finished");
+        try (rules) {
+            LifeCycle.stop(jetty);
+        }
+        LOG.info("Stopped");
+    }
+
+    private static HttpConfiguration http() {
+        HttpConfiguration http = new HttpConfiguration();
+        http.setSendServerVersion(false);
+        http.setIdleTimeout(WITHIN_REQUEST.toMillis());
+        http.setRequestHeaderSize(32 * 1024); // A token that lists many groups is long.
+        // Otherwise a key that differs only in case from an earlier one on the connection is read as that one.
+        http.setHeaderCacheCaseSensitive(true);
+        return http;
+    }
+
+    /** Jetty's own error page repeats the request and names exceptions. */
+    private static boolean sendPlainError(Request request, Response response, Callback callback) {
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Routes.PLAIN_TEXT);
+        response.write(true, UTF_8.encode(HttpStatus.getMessage(response.getStatus()) + "\n"), callback);
+        return true;
+    }
+}

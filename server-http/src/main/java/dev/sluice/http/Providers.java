@@ -1,0 +1,54 @@
+package dev.sluice.http;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.sluice.internal.config.ProviderFactory;
+import dev.sluice.internal.config.Section;
+import dev.sluice.jdbc.JdbcTools;
+import dev.sluice.jdbc.PoolUsage;
+import dev.sluice.jdbc.internal.JdbcConfiguration;
+import dev.sluice.rest.internal.AgentConfiguration;
+import dev.sluice.tool.ToolProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The kinds of source that this server offers. It remembers the providers that it makes, for the metrics. */
+final class Providers {
+    private final List<ToolProvider> made = new ArrayList<>();
+
+    List<ProviderFactory> factories() {
+        return List.of(remembering(new JdbcConfiguration()), remembering(new AgentConfiguration()));
+    }
+
+    Set<String> toolNames() {
+        return made.stream()
+                .flatMap(provider -> provider.tools().stream())
+                .map(tool -> tool.spec().name())
+                .collect(toUnmodifiableSet());
+    }
+
+    List<PoolUsage> pools() {
+        return made.stream()
+                .flatMap(provider -> provider instanceof JdbcTools jdbc ? jdbc.pools().stream() : Stream.empty())
+                .toList();
+    }
+
+    private ProviderFactory remembering(ProviderFactory factory) {
+        return new ProviderFactory() {
+            @Override
+            public Set<String> keys() {
+                return factory.keys();
+            }
+
+            @Override
+            public Optional<ToolProvider> create(Section root) {
+                Optional<ToolProvider> provider = factory.create(root);
+                provider.ifPresent(made::add);
+                return provider;
+            }
+        };
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.config.OAuthSettings;
+import dev.sluice.internal.text.Json;
+import dev.sluice.internal.web.Sites;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Tells a client where to get a token for this server, as RFC 9728 lays down. */
+final class ResourceMetadata {
+    private static final String PATH = "/.well-known/oauth-protected-resource";
+
+    private final OAuthSettings oauth;
+    private final URI resource;
+
+    /** The audience is this server's public URL, unless the issuer names it otherwise; then the request tells. */
+    ResourceMetadata(OAuthSettings oauth, HttpServletRequest request) {
+        this.oauth = oauth;
+        this.resource = OAuthSettings.secureUrl(oauth.audience()).orElseGet(() -> {
+            String scheme = Sites.isLoopback(request.getServerName()) ? "http" : "https";
+            return URI.create(scheme + "://" + request.getHeader("Host") + "/mcp");
+        });
+    }
+
+    static boolean isAt(String path) {
+        return path.equals(PATH) || path.startsWith(PATH + "/");
+    }
+
+    String url() {
+        String path = resource.getRawPath().equals("/") ? "" : resource.getRawPath();
+        return resource.getScheme() + "://" + resource.getRawAuthority() + PATH + path;
+    }
+
+    String json() {
+        Map<String, Object> metadata = new LinkedHashMap<>();
+        metadata.put("resource", resource.toString());
+        metadata.put("resource_name", "Sluice");
+        metadata.put("authorization_servers", List.of(oauth.issuer().toString()));
+        metadata.put("bearer_methods_supported", List.of("header"));
+        if (!oauth.scopesSupported().isEmpty()) {
+            metadata.put("scopes_supported", oauth.scopesSupported());
+        }
+        return new String(Json.bytes(metadata), UTF_8);
+    }
+}
