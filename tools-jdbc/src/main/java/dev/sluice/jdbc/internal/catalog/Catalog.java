@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.catalog;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +21,19 @@ public interface Catalog {
 
     /** Returns the table with exactly this name. */
     Optional<Table> describe(TableName name) throws SQLException;
+
+    /**
+     * Returns every table that is listed in a schema, with at least its columns' names, types and nullability, and its
+     * primary, unique and foreign keys. An engine on which describing one table costs more as tables grow in number
+     * overrides this, as with {@link OutlineQueries}.
+     */
+    default List<Table> outline(String schema) throws SQLException {
+        List<Table> outlines = new ArrayList<>();
+        for (TableSummary table : tables(List.of(schema))) {
+            describe(table.name()).ifPresent(outlines::add);
+        }
+        return outlines;
+    }
 
     /**
      * Returns at least those columns of these schemas whose name or comment holds one of the fragments, ignoring case.

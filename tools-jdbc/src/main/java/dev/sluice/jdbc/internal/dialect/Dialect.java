@@ -39,6 +39,11 @@ public interface Dialect {
         return true;
     }
 
+    /** Returns whether tables can declare keys, so that one without any differs from one that has them. */
+    default boolean hasKeys() {
+        return true;
+    }
+
     /** Says what a driver's exception means. A lost connection is {@code unavailable}. */
     EngineError explain(SQLException failure);
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The tools that explore and query one connection, and what an assistant is told of them. */
+/** The tools that explore and query connections, and what an assistant is told of them. */
 public final class ReadTools {
     private static final int LISTING_LENGTH = 900;
     private static final int LONGEST_DESCRIPTION = 120;
@@ -27,7 +27,8 @@ public final class ReadTools {
                 new DescribeTable(databases),
                 new PreviewRows(databases),
                 new RunSelect(databases),
-                new ExplainSelect(databases));
+                new ExplainSelect(databases),
+                new CompareSchemas(databases));
     }
 
     /** Names the account's connections and dialects, and those of its tools that it should start with. */

@@ -91,6 +91,11 @@ final class MySqlCatalog implements Catalog {
     }
 
     @Override
+    public List<Table> outline(String schema) throws SQLException {
+        return MySqlOutline.QUERIES.read(session, this, schema);
+    }
+
+    @Override
     public List<TableName> tablesNamed(String name) throws SQLException {
         String sql =
                 "SELECT table_schema, table_name FROM information_schema.tables WHERE LOWER(table_name) = LOWER(?)";

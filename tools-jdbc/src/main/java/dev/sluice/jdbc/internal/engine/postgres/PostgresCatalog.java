@@ -94,6 +94,11 @@ final class PostgresCatalog implements Catalog {
     }
 
     @Override
+    public List<Table> outline(String schema) throws SQLException {
+        return PostgresOutline.QUERIES.read(session, this, schema);
+    }
+
+    @Override
     public List<TableName> tablesNamed(String name) throws SQLException {
         return session.query(NAMED, row -> name(row, 1), name);
     }

@@ -92,6 +92,11 @@ final class SqliteCatalog implements Catalog {
     }
 
     @Override
+    public List<Table> outline(String schema) throws SQLException {
+        return SqliteOutline.read(session, this, schema);
+    }
+
+    @Override
     public List<TableName> tablesNamed(String name) throws SQLException {
         return session.query(
                 "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name = ? COLLATE NOCASE",

@@ -1,0 +1,87 @@
+package dev.sluice.jdbc.internal.tool;
+
+import dev.sluice.access.Scope;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableLookup;
+import dev.sluice.jdbc.internal.compare.Comparison;
+import dev.sluice.jdbc.internal.database.Database;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Effect;
+import dev.sluice.tool.Schema;
+import dev.sluice.tool.Tool;
+import dev.sluice.tool.ToolSpec;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares two schemas as the account sees them. */
+final class CompareSchemas implements Tool {
+    private static final ToolSpec SPEC = ToolSpec.builder("compare_schemas", Effect.READ)
+            .title("Compare two schemas")
+            .description("List the tables, columns, types, nullability and keys in which two schemas differ."
+                    + " Across engines, like types are equal.")
+            .required("connection", Schema.string())
+            .required("other_connection", Schema.string())
+            .optional("schema", Schema.string().described("Default: the connection's own"))
+            .optional("other_schema", Schema.string().described("Default: the other connection's own"))
+            .optional("cursor", Schema.string().described("next_cursor of the previous page"))
+            .output(SchemaReport.OUTPUT)
+            .build();
+
+    private final Databases databases;
+
+    private record Side(Dialect dialect, String schema, List<Table> tables) {}
+
+    CompareSchemas(Databases databases) {
+        this.databases = databases;
+    }
+
+    @Override
+    public ToolSpec spec() {
+        return SPEC;
+    }
+
+    @Override
+    public boolean isOfferedTo(Scope scope) {
+        return databases.grantedTo(scope).size() > 1;
+    }
+
+    /** Reads one side after the other, so that no call waits for a connection while it holds one. */
+    @Override
+    public ToolResult call(Call call) {
+        Database one = databases.chosen(call);
+        Database other = databases.named(call.scope(), call.arguments().string("other_connection"));
+        Side first = read(call, one, "schema");
+        Side second = read(call, other, "other_schema");
+        Comparison comparison = new Comparison(
+                !first.dialect().name().equals(second.dialect().name()),
+                first.dialect().hasKeys() && second.dialect().hasKeys());
+        Fields heading = new Fields()
+                .put("schema", first.schema())
+                .put("other_schema", second.schema())
+                .put("keys_compared", comparison.withKeys());
+        return new SchemaReport(comparison, first.tables(), second.tables())
+                .page(heading, call.arguments().findString("cursor").orElse(""), new Room(call));
+    }
+
+    private static Side read(Call call, Database database, String argument) {
+        Optional<String> given = call.arguments().findString(argument);
+        return database.read(call, reading -> {
+            String schema = given.isPresent()
+                    ? TableLookup.schema(reading.view(), given.get())
+                    : reading.view().defaultSchema();
+            if (schema.isEmpty()) {
+                throw new ToolException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Connection " + Texts.quote(database.name()) + " has no default schema. Give the argument '"
+                                + argument + "'; see list_schemas.");
+            }
+            return new Side(reading.dialect(), schema, reading.view().outline(schema));
+        });
+    }
+}
