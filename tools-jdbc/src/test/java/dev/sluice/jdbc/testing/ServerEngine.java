@@ -32,7 +32,10 @@ public abstract class ServerEngine extends TestEngine {
         return address;
     }
 
-    /** Returns the superuser's name. */
+    /** Returns whether the server runs on this machine, and not in a container. */
+public final boolean isInstalled() { return installedProgram().isPresent(); }
+
+/** Returns the superuser's name. */
     public abstract String user();
 
     /** Returns the superuser's password. */

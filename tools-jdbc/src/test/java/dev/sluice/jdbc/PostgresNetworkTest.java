@@ -1,0 +1,149 @@
+package dev.sluice.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.jdbc.testing.Await;
+import dev.sluice.jdbc.testing.Caller;
+import dev.sluice.jdbc.testing.Programs;
+import dev.sluice.jdbc.testing.ServerEngine;
+import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngines;
+import dev.sluice.result.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** TLS as psql means it, and PgBouncer in transaction mode. */
+final class PostgresNetworkTest {
+    private static final ServerEngine POSTGRES = TestEngines.POSTGRES;
+    private static final String ENCRYPTED = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
+
+    @Test
+    void checksTheServerAsFarAsSslmodeAsks() {
+        if (!POSTGRES.isInstalled()) {
+throw Programs.missing("a PostgreSQL that can read this machine's files");
+}
+        Path folder = Programs.scratchFolder("tls");
+        Path server = certificate(folder, "server");
+        Path stranger = certificate(folder, "stranger");
+        TestDatabase database = POSTGRES.createDatabase();
+        String byAddress = database.url() + "?sslmode=";
+        String byName = byAddress.replace("127.0.0.1", "localhost");
+        assertThat(answer(byName + "prefer")).isEqualTo("[[false]]");
+        assertThat(answer(byName + "require")).isEqualTo("unavailable");
+
+        database.execute(
+                "ALTER SYSTEM SET ssl_cert_file = '" + server + "'",
+                "ALTER SYSTEM SET ssl_key_file = '" + server + ".key'",
+                "ALTER SYSTEM SET ssl = on",
+                "SELECT pg_reload_conf()");
+        try {
+            Await.until(
+                    "TLS",
+                    ServerSuite.PATIENCE,
+                    () -> answer(byName + "require").equals("[[true]]"));
+            assertThat(answer(byName + "disable")).isEqualTo("[[false]]");
+            assertThat(answer(byName + "verify-full&sslrootcert=" + server)).isEqualTo("[[true]]");
+            assertThat(answer(byAddress + "verify-ca&sslrootcert=" + server)).isEqualTo("[[true]]");
+            assertThat(answer(byAddress + "verify-full&sslrootcert=" + server)).isEqualTo("unavailable");
+            assertThat(answer(byName + "require&sslrootcert=" + stranger)).isEqualTo("unavailable");
+            assertThat(answer(byName + "verify-full&sslrootcert=system")).isEqualTo("unavailable");
+        } finally {
+            database.execute("ALTER SYSTEM RESET ALL", "SELECT pg_reload_conf()");
+        }
+    }
+
+    @Test
+    void leavesNothingBehindOnAServerThatPgBouncerShares() throws IOException, SQLException {
+        TestDatabase shop = POSTGRES.createDatabase(EngineSuite.SHOP);
+        String address = "127.0.0.1:" + startPgBouncer();
+        String url = shop.url().replace(POSTGRES.address().toString(), address);
+        try (Caller first = Caller.of(url);
+                Caller second = Caller.of(url)) {
+            Await.until(
+                    "PgBouncer",
+                    ServerSuite.PATIENCE,
+                    () -> !first.result("list_schemas").isError());
+            for (int round = 0; round < 8; round++) {
+                for (Caller caller : List.of(first, second)) {
+                    assertThat(caller.call("describe_table", "table", "orders").path("columns"))
+                            .hasSize(3);
+                    assertThat(caller.call("run_select", "sql", "SELECT generate_series(1, 500)")
+                                    .path("returned")
+                                    .asInt())
+                            .isEqualTo(100);
+                }
+            }
+        }
+        try (Connection next = DriverManager.getConnection(
+                        "jdbc:postgresql://" + address + "/" + shop.name(), POSTGRES.user(), POSTGRES.password());
+                Statement statement = next.createStatement();
+                ResultSet row = statement.executeQuery(
+                        "SELECT current_setting('statement_timeout') || current_setting('transaction_read_only')")) {
+            row.next();
+            assertThat(row.getString(1)).isEqualTo("0off");
+        }
+    }
+
+    private static int startPgBouncer() throws IOException {
+        Path program =
+                Programs.find("pgbouncer", "/usr/sbin").findFirst().orElseThrow(() -> Programs.missing("PgBouncer"));
+        Path folder = Programs.scratchFolder("pgbouncer");
+        int port = Programs.freePort();
+        Path users = Files.writeString(
+                folder.resolve("users"), "\"%s\" \"%s\"%n".formatted(POSTGRES.user(), POSTGRES.password()));
+        Path settings = Files.writeString(folder.resolve("pgbouncer.ini"), """
+                [databases]
+                * = host=%s port=%d
+                [pgbouncer]
+                listen_addr = 127.0.0.1
+                listen_port = %d
+                unix_socket_dir =
+                auth_type = scram-sha-256
+                auth_file = %s
+                pool_mode = transaction
+                default_pool_size = 1
+                ignore_startup_parameters = extra_float_digits
+                """.formatted(
+                        POSTGRES.address().host(), POSTGRES.address().port(), port, users));
+        Programs.start(Programs.unprivileged(List.of(program.toString(), settings.toString())), folder.resolve("log"));
+        return port;
+    }
+
+    private static Path certificate(Path folder, String name) {
+        Path openssl = Programs.find("openssl").findFirst().orElseThrow(() -> Programs.missing("openssl"));
+        Path file = folder.resolve(name);
+        Programs.run(Programs.unprivileged(List.of(
+                openssl.toString(),
+                "req",
+                "-x509",
+                "-nodes",
+                "-newkey",
+                "rsa:2048",
+                "-subj",
+                "/CN=localhost",
+                "-addext",
+                "subjectAltName=DNS:localhost",
+                "-keyout",
+                file + ".key",
+                "-out",
+                file.toString())));
+        return file;
+    }
+
+    private static String answer(String url) {
+        try (Caller caller = Caller.of(url)) {
+            return caller.result("run_select", "sql", ENCRYPTED)
+                    .errorCode()
+                    .map(ErrorCode::id)
+                    .orElseGet(() -> caller.rows(ENCRYPTED));
+        }
+    }
+}
