@@ -281,19 +281,12 @@ abstract class EngineSuite {
 
     @Test
     void refusesARowThatIsTooLargeToFetchAndLives() {
-        TestDatabase large = engine().createDatabase();
-        try (Caller greedy = Caller.of(large.url())) {
+        try (Caller greedy = Caller.of(unencrypted())) {
             assertThat(greedy.call("run_select", "sql", "SELECT " + text(1 << 20))
                             .at("/rows/0/0")
                             .asText())
                     .endsWith("[cut]");
-            String tooMany = Collections.nCopies(FetchBound.BYTES / (8 << 20) + 1, text(8 << 20)).stream()
-                    .collect(joining(", "));
-            greedy.refused(
-                    ErrorCode.TOO_LARGE,
-                    "run_select",
-                    "sql",
-                    "SELECT " + (engine() instanceof ServerEngine ? tooMany : text(FetchBound.BYTES + 2)));
+            greedy.refused(ErrorCode.TOO_LARGE, "run_select", "sql", "SELECT " + oversizedRow());
             assertThat(greedy.rows("SELECT 1")).isEqualTo("[[1]]");
         }
     }
@@ -345,6 +338,16 @@ abstract class EngineSuite {
     /** Returns an expression for a text of this many bytes. */
     String text(int bytes) {
         return "repeat('x', " + bytes + ")";
+    }
+
+    /** Returns a select list that is over the bound on fetching, though no server would refuse to build it. */
+    String oversizedRow() {
+        return String.join(", ", Collections.nCopies(FetchBound.BYTES / (8 << 20) + 1, text(8 << 20)));
+    }
+
+    /** Returns the shop's URL for tests that move too many bytes to encrypt. */
+    String unencrypted() {
+        return shop.url();
     }
 
     /** Returns a query for one value that names the session and shows each setting that Sluice changes. */

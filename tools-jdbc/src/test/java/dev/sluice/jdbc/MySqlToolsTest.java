@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.ServerEngine;
+import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngines;
 import dev.sluice.result.ErrorCode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,11 +21,15 @@ final class MySqlToolsTest extends MySqlFamilySuite {
     @ParameterizedTest
     @CsvSource({"'',true", "?ssl-mode=REQUIRED,true", "?ssl-mode=DISABLED,false"})
     void usesTlsWhereItIsOffered(String parameters, boolean encrypted) {
-        try (Caller secure = Caller.of(shop.url() + parameters)) {
-            assertThat(
-                            secure.rows(
-                                    "SELECT variable_value <> '' FROM performance_schema.session_status WHERE variable_name = 'Ssl_cipher'"))
-                    .isEqualTo(encrypted ? "[[1]]" : "[[0]]");
+        TestDatabase database = engine().createDatabase();
+        try (Caller secure = Caller.of(database.url() + parameters)) {
+            secure.rows("SELECT 1");
+
+            assertThat(shop.value(
+                            "SELECT connection_type FROM performance_schema.threads JOIN performance_schema.session_connect_attrs"
+                                    + " USING (processlist_id) WHERE attr_value = 'sluice' AND processlist_db = '"
+                                    + database.name() + "'"))
+                    .isEqualTo(encrypted ? "SSL/TLS" : "TCP/IP");
         }
     }
 

@@ -28,8 +28,8 @@ final class PostgresNetworkTest {
     @Test
     void checksTheServerAsFarAsSslmodeAsks() {
         if (!POSTGRES.isInstalled()) {
-throw Programs.missing("a PostgreSQL that can read this machine's files");
-}
+            throw Programs.missing("a PostgreSQL that can read this machine's files");
+        }
         Path folder = Programs.scratchFolder("tls");
         Path server = certificate(folder, "server");
         Path stranger = certificate(folder, "stranger");

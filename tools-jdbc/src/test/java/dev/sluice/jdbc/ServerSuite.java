@@ -45,6 +45,11 @@ abstract class ServerSuite extends EngineSuite {
     abstract String readerLogin(String user, String password);
 
     @Override
+    String unencrypted() {
+        return shop.url() + "?sslmode=disable";
+    }
+
+    @Override
     void awaitIdle() {
         awaitBusy(0);
     }

@@ -2,6 +2,7 @@ package dev.sluice.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.jdbc.internal.source.FetchBound;
 import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.source.Location;
 import dev.sluice.jdbc.testing.Caller;
@@ -32,6 +33,11 @@ final class SqliteToolsTest extends EngineSuite {
     @Override
     String text(int bytes) {
         return "hex(zeroblob(" + bytes / 2 + "))";
+    }
+
+    @Override
+    String oversizedRow() {
+        return "zeroblob(" + (3 * FetchBound.BYTES + 1) + ")";
     }
 
     /** A query that still ran would hold its lock. */

@@ -33,9 +33,11 @@ public abstract class ServerEngine extends TestEngine {
     }
 
     /** Returns whether the server runs on this machine, and not in a container. */
-public final boolean isInstalled() { return installedProgram().isPresent(); }
+    public final boolean isInstalled() {
+        return installedProgram().isPresent();
+    }
 
-/** Returns the superuser's name. */
+    /** Returns the superuser's name. */
     public abstract String user();
 
     /** Returns the superuser's password. */

@@ -27,6 +27,7 @@ public record ServerUrl(
 
     private static final Pattern HOST = Pattern.compile("(?:[\\w.-]*|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?");
     private static final Pattern PARAMETER = Pattern.compile("([A-Za-z][\\w.-]*)=(.*)", Pattern.DOTALL);
+    private static final Pattern LOGIN_PARAMETER = Pattern.compile("(?:user|password)=[^&]*");
     private static final String ADVICE =
             " Write it as scheme://user:password@host:port/database, and percent-encode any"
                     + " of / ? @ % in the password, or give the password apart.";
@@ -47,10 +48,13 @@ public record ServerUrl(
                 : before(rest, '/').lastIndexOf('@');
         String login = rest.substring(0, Math.max(at, 0));
         String address = before(rest.substring(at + 1), '?');
-        if (address.contains("@")) {
+        String query = after(rest.substring(at + 1), '?');
+        if (address.contains("@")
+                || (!location.isJdbc()
+                        && LOGIN_PARAMETER.matcher(query).replaceAll("").contains("@"))) {
             throw malformed("has an @ after its host");
         }
-        Map<String, String> parameters = parameters(after(rest.substring(at + 1), '?'));
+        Map<String, String> parameters = parameters(query);
         String user = first(location.user(), parameters.remove("user"), decode(before(login, ':')));
         String password = first(location.password(), parameters.remove("password"), decode(after(login, ':')));
         return new ServerUrl(

@@ -8,6 +8,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,24 @@ final class MariaDbPlans {
     private static final List<String> DETAILS =
             List.of("message", "ref", "index_condition", "attached_condition", "having_condition", "sort_key");
 
+    private static final Pattern TEXT_FIELD = Pattern.compile("(?md)^( *\"\\w+\": \")(.*)(\",?)$");
+    private static final Pattern ESCAPE_OR_QUOTE = Pattern.compile("\\\\.|\"");
+
     private MariaDbPlans() {}
 
     static PlanNode explain(Session session, String sql, boolean analyze) throws SQLException {
-        JsonNode plan = PlanText.json(PlanText.of(session, (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON " + sql));
-        return node("query_block", plan.path("query_block"));
+        String plan = PlanText.of(session, (analyze ? "ANALYZE" : "EXPLAIN") + " FORMAT=JSON " + sql);
+        return node("query_block", PlanText.json(withQuotesEscaped(plan)).path("query_block"));
+    }
+
+    /** MariaDB leaves the double quotes of a literal bare, but does keep each field on one line. */
+    private static String withQuotesEscaped(String plan) {
+        return TEXT_FIELD.matcher(plan).replaceAll(field -> {
+            String text = ESCAPE_OR_QUOTE
+                    .matcher(field.group(2))
+                    .replaceAll(found -> found.group().length() == 1 ? "\\\\$0" : "$0");
+            return Matcher.quoteReplacement(field.group(1) + text + field.group(3));
+        });
     }
 
     private static PlanNode node(String key, JsonNode step) {

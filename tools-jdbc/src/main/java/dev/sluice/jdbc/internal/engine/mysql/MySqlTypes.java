@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.jdbc.internal.value.ColumnReader;
@@ -11,18 +12,19 @@ import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
 import java.util.Locale;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The types of MySQL and MariaDB, read from the server's own text in a session whose zone is UTC. */
 final class MySqlTypes {
-    private static final Pattern PARTLY_ZERO = Pattern.compile("\\d{4}-(?:00|\\d\\d-00).*");
 
     private static final ColumnReader INTEGER =
             Readers.fromText(text -> text.length() < 19 ? (Object) Long.valueOf(text) : new BigInteger(text));
     private static final ColumnReader DECIMAL = Readers.fromText(BigDecimal::new);
-    private static final ColumnReader DATETIME = Readers.fromText(text -> iso(text, ""));
-    private static final ColumnReader TIMESTAMP = Readers.fromText(text -> iso(text, "Z"));
+    private static final ColumnReader DATETIME = (row, index) -> moment(row, index, "");
+    private static final ColumnReader TIMESTAMP = (row, index) -> moment(row, index, "Z");
 
     private static final ColumnReader BITS = (row, index) -> {
         byte[] bits = row.getBytes(index);
@@ -57,7 +59,13 @@ final class MySqlTypes {
         return type == Types.BINARY || type == Types.VARBINARY || type == Types.LONGVARBINARY || type == Types.BLOB;
     }
 
-    private static String iso(String timestamp, String zone) {
-        return PARTLY_ZERO.matcher(timestamp).matches() ? timestamp : timestamp.replace(' ', 'T') + zone;
+    /** The driver's text of a timestamp has been through the JVM's zone, unless it is no real moment, such as day 0. */
+    private static @Nullable Object moment(ResultSet row, int index, String zone) throws SQLException {
+        try {
+            LocalDateTime moment = row.getObject(index, LocalDateTime.class);
+            return moment == null ? row.getString(index) : ISO_LOCAL_DATE_TIME.format(moment) + zone;
+        } catch (SQLException | DateTimeException noRealMoment) {
+            return row.getString(index);
+        }
     }
 }

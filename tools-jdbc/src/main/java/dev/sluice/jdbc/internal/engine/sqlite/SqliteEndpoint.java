@@ -12,6 +12,9 @@ import org.sqlite.SQLiteOpenMode;
 
 /** A SQLite file, which is never created. */
 record SqliteEndpoint(FileUrl file) implements Endpoint {
+    /** More than a server may send, since this also holds for values that a query only looks at. */
+    static final int LONGEST_VALUE = 3 * FetchBound.BYTES;
+
     private static final int BUSY_MILLIS = 5_000;
 
     @Override
@@ -38,7 +41,7 @@ record SqliteEndpoint(FileUrl file) implements Endpoint {
         if (!forWriting) {
             SQLiteConnection driver = connection.unwrap(SQLiteConnection.class);
             driver.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
-            driver.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, FetchBound.BYTES);
+            driver.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
         }
         return connection;
     }

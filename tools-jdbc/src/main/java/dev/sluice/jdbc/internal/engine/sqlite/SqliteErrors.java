@@ -1,7 +1,6 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
 import dev.sluice.jdbc.internal.dialect.EngineError;
-import dev.sluice.jdbc.internal.source.FetchBound;
 import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
@@ -43,7 +42,8 @@ final class SqliteErrors {
             case TOO_BIG ->
                 EngineError.of(
                         ErrorCode.TOO_LARGE,
-                        "A value is over " + (FetchBound.BYTES >> 20) + " MiB, too large to load. Leave it out.",
+                        "A value is over " + (SqliteEndpoint.LONGEST_VALUE >> 20)
+                                + " MiB, too large to load. Leave it out.",
                         failure);
             case CONSTRAINT -> EngineError.of(ErrorCode.CONSTRAINT_VIOLATION, message, failure);
             default -> EngineError.of(ErrorCode.SQL_ERROR, message, failure);
