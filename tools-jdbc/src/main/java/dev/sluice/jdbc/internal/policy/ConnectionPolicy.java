@@ -8,8 +8,6 @@ import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.guard.Guard;
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
-import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.Quirk;
@@ -66,14 +64,12 @@ public final class ConnectionPolicy {
      * @throws ToolException {@code policy_error} if a rule cannot be applied
      */
     public AccountView open(Session session) throws SQLException {
-        Scope scope = session.call().scope();
-        Regime regime = regime(scope);
-        Attributes attributes = new Attributes(scope.account());
-        regime.enter(session, attributes);
+        Regime regime = regime(session.call().scope());
+        regime.enter(session);
         Catalog catalog = dialect.catalog(session);
         Checkpoint checkpoint = new Checkpoint(guard, session, regime.rules(), () -> database(catalog));
         if (regime.rules().restrict()) {
-            throw RuleFault.closing("rules on tables, columns and rows cannot be applied");
+            return new RestrictedView(dialect, catalog, checkpoint, () -> regime.apply(session, checkpoint));
         }
         return new OpenView(dialect, catalog, checkpoint);
     }

@@ -100,6 +100,16 @@ final class OpenView implements AccountView {
         return new Unchanged(checkpoint.check(checkpoint.read(sql)));
     }
 
+    @Override
+    public Optional<String> filteredRows(TableName table) {
+        return Optional.empty();
+    }
+
+    @Override
+    public boolean isRestricted() {
+        return false;
+    }
+
     private List<String> reached(List<String> schemas) throws SQLException {
         return schemas.stream().filter(checkpoint.reach()).toList();
     }

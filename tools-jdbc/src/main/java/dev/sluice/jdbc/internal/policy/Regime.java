@@ -3,20 +3,34 @@ package dev.sluice.jdbc.internal.policy;
 import dev.sluice.access.Mask;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.policy.rewrite.RuleCompiler;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.policy.rule.Trial;
+import dev.sluice.jdbc.internal.policy.visibility.Derivations;
+import dev.sluice.jdbc.internal.policy.visibility.Directory;
+import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.TransactionSettings;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.result.ToolException;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One role's rules on one connection, checked as far as they can be without the database. Thread-safe. */
 final class Regime {
     private final Rules rules;
     private final Dialect dialect;
+    private final Optional<HashKey> hashKey;
+    private final Set<String> attributeNames = new TreeSet<>();
+    private final Map<String, Standing> standings = new ConcurrentHashMap<>();
 
     /**
      * Returns the regime of some rules.
@@ -26,6 +40,8 @@ final class Regime {
     Regime(Rules rules, Dialect dialect, Optional<HashKey> hashKey) {
         this.rules = rules;
         this.dialect = dialect;
+        this.hashKey = hashKey;
+        rules.all().forEach(rule -> rule.sql().ifPresent(sql -> attributeNames.addAll(attributesIn(sql))));
         if (hashKey.isEmpty()
                 && rules.all().stream().anyMatch(rule -> rule.mask().equals(Optional.of(Mask.HASH)))) {
             throw new IllegalArgumentException("the hash mask needs mask_secret; set it to a long random text");
@@ -48,8 +64,36 @@ final class Regime {
         return rules;
     }
 
-    /** Gives a session's transaction the account's settings and role, and sees that the engine takes them. */
-    void enter(Session session, Attributes attributes) throws SQLException {
+    /** Returns the names of the attributes in a rule. One that cannot be read has none, and fails when it is used. */
+    List<String> attributesIn(String sql) {
+        try {
+            return Fragments.parameters(sql, dialect.policy().syntax()).stream()
+                    .map(Fragments.Parameter::name)
+                    .toList();
+        } catch (ToolException unreadable) {
+            return List.of();
+        }
+    }
+
+    /** Returns the rules as they bear on the database that a session sees. */
+    Enforcement apply(Session session, Checkpoint checkpoint) throws SQLException {
+        Directory directory = new Directory(dialect.policy().relations(session));
+        Attributes attributes = new Attributes(session.call().scope().account());
+        return new Enforcement(
+                rules,
+                new Visibility(rules, directory, new Derivations(directory, checkpoint::readView), checkpoint.reach()),
+                new RuleCompiler(dialect, session, directory, attributes, hashKey),
+                standings.computeIfAbsent(directory.home(), home -> new Standing()));
+    }
+
+    /**
+     * Requires every attribute that a rule needs, and gives the transaction the account's settings and role.
+     *
+     * @throws ToolException {@code policy_error} if one is missing, or the engine does not take them
+     */
+    void enter(Session session) throws SQLException {
+        Attributes attributes = new Attributes(session.call().scope().account());
+        attributeNames.forEach(attributes::value);
         if (!shapesTransactions()) {
             return;
         }

@@ -40,6 +40,11 @@ public interface PolicyDialect {
         return syntax().literal(value);
     }
 
+    /** Returns a plan's operation without any name of a table or index that the engine put into it. */
+    default String planOperation(String operation) {
+        return operation;
+    }
+
     /** Returns how a transaction takes a role and settings, on an engine that has them. */
     default Optional<TransactionSettings> settings() {
         return Optional.empty();

@@ -12,6 +12,7 @@ import dev.sluice.jdbc.internal.sql.Words;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How policy is applied on MySQL and MariaDB. */
 final class MySqlPolicy implements PolicyDialect {
@@ -25,6 +26,8 @@ final class MySqlPolicy implements PolicyDialect {
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""
             lower upper length char_length coalesce ifnull date year month day date_add date_sub datediff now curdate
             """);
+    private static final Pattern NAMES_IN_OPERATION = Pattern.compile(
+            "(?s)(?<= CTE|^Remove duplicate|^Remove duplicates|^Invalidate) .*|( on | using |[^\\w #-]).*");
 
     @Override
     public Syntax syntax() {
@@ -54,6 +57,11 @@ final class MySqlPolicy implements PolicyDialect {
     @Override
     public Set<String> totalFunctions() {
         return TOTAL_FUNCTIONS;
+    }
+
+    @Override
+    public String planOperation(String operation) {
+        return NAMES_IN_OPERATION.matcher(operation).replaceFirst("");
     }
 
     /** As a number, 0 would equal every text that does not begin with a digit. As text, it equals only itself. */

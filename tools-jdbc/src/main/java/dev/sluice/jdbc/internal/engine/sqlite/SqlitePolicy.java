@@ -11,11 +11,14 @@ import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How policy is applied on SQLite. */
 final class SqlitePolicy implements PolicyDialect {
     private static final Set<String> TOTAL_FUNCTIONS =
             Words.setOf("lower upper length trim substr coalesce ifnull date datetime julianday unixepoch");
+    private static final Pattern NAMES_IN_OPERATION =
+            Pattern.compile("(?s)((?<=^USING INDEX|^MATERIALIZE|^CO-ROUTINE|^RIGHT-JOIN|^SCAN|^SEARCH)| ON) .*");
 
     @Override
     public Syntax syntax() {
@@ -51,6 +54,11 @@ final class SqlitePolicy implements PolicyDialect {
     @Override
     public Set<String> totalFunctions() {
         return TOTAL_FUNCTIONS;
+    }
+
+    @Override
+    public String planOperation(String operation) {
+        return NAMES_IN_OPERATION.matcher(operation).replaceFirst("");
     }
 
     /** Each mask ends in a cast, which gives it a text column's affinity. */

@@ -1,0 +1,90 @@
+package dev.sluice.jdbc.internal.policy.fence;
+
+import dev.sluice.jdbc.internal.sql.FromItem;
+import dev.sluice.jdbc.internal.sql.Name;
+import dev.sluice.jdbc.internal.sql.Trait;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Some items of one FROM clause, and the stored columns that names find among them. In doubt, a name finds none. */
+public final class FromScope {
+    private final Sources sources;
+    private final List<Source> known = new ArrayList<>();
+    private final Map<String, List<FromItem>> byName = new HashMap<>();
+    private boolean mergesColumns;
+    private boolean hasOpaqueItem;
+
+    FromScope(Sources sources, List<FromItem> items) {
+        this.sources = sources;
+        items.forEach(this::add);
+    }
+
+    private void add(FromItem item) {
+        mergesColumns |= item.natural() || item.using().isPresent();
+        if (!item.nested().isEmpty() && item.alias().isEmpty()) {
+            item.nested().forEach(this::add);
+            return;
+        }
+        Optional<Source> source = sourceOf(item);
+        source.ifPresent(known::add);
+        hasOpaqueItem |= source.isEmpty();
+        nameOf(item)
+                .ifPresent(name -> byName.computeIfAbsent(fold(name), key -> new ArrayList<>())
+                        .add(item));
+    }
+
+    /** Returns the stored tables here whose columns go by their own names. */
+    public List<Source> sources() {
+        return known;
+    }
+
+    /** Tells whether any item here goes by this name, in any case. */
+    boolean has(String name) {
+        return byName.containsKey(fold(name));
+    }
+
+    /** Returns the column that {@code column} or {@code table.column} means here. */
+    public Optional<Binding> bind(Name name) {
+        if (name.isQualified()) {
+            return name.qualifier().flatMap(this::named).flatMap(source -> sources.bind(source, name.simple()));
+        }
+        List<Binding> holders = known.stream()
+                .flatMap(source -> sources.bind(source, name.simple()).stream())
+                .toList();
+        // If an item of unknown columns had it too, the engine would reject the name, unless a join merges the two.
+        if (holders.isEmpty() || (mergesColumns && hasOpaqueItem)) {
+            return Optional.empty();
+        }
+        Binding first = holders.get(0);
+        boolean certain = holders.size() == 1
+                || (mergesColumns && holders.stream().allMatch(holder -> holder.comparesLike(first, false)));
+        return certain ? Optional.of(first) : Optional.empty();
+    }
+
+    /** Returns the one stored table here that goes by a name. */
+    public Optional<Source> named(String name) {
+        List<FromItem> items = byName.getOrDefault(fold(name), List.of());
+        boolean certain = items.size() == 1
+                && (sources.query().syntax().has(Trait.CASELESS_NAMES)
+                        || nameOf(items.get(0)).equals(Optional.of(name)));
+        return certain ? sourceOf(items.get(0)) : Optional.empty();
+    }
+
+    private Optional<Source> sourceOf(FromItem item) {
+        return item.table().flatMap(sources::at).filter(source -> !source.isRenamed());
+    }
+
+    private static Optional<String> nameOf(FromItem item) {
+        return item.alias()
+                .map(alias -> alias.name().value())
+                .or(() -> item.table().map(table -> table.name().simple()));
+    }
+
+    private static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+}

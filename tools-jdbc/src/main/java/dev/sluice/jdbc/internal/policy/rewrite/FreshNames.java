@@ -1,0 +1,37 @@
+package dev.sluice.jdbc.internal.policy.rewrite;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes names that a caller's text does not hold and so cannot reach, and turns them back into the caller's own. */
+final class FreshNames {
+    private final String prefix;
+    private final Pattern pattern;
+    private final Map<String, String> originals = new HashMap<>();
+
+    FreshNames(String sql) {
+        String text = sql.toLowerCase(Locale.ROOT);
+        String candidate = "sluice_";
+        while (text.contains(candidate)) {
+            candidate = "s" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "_";
+        }
+        prefix = candidate;
+        pattern = Pattern.compile("\\b" + prefix + "\\d+");
+    }
+
+    /** Returns a new name, for which the caller is shown the given one. */
+    String next(String original) {
+        String name = prefix + (originals.size() + 1);
+        originals.put(name, original);
+        return name;
+    }
+
+    String restore(String text) {
+        return pattern.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(originals.getOrDefault(found.group(), found.group())));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sluice.jdbc.internal.policy.rewrite;
+
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.jdbc.internal.sql.Token;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The WITH entries that go before all of a caller's own. Up there a rule has no outer query whose names it could
+ * bind to, and no part of it can turn up in a column's label.
+ */
+final class Preamble {
+    private final FreshNames names;
+    private final String hint;
+    private final Map<String, String> defined = new LinkedHashMap<>();
+    private final List<String> shadows = new ArrayList<>();
+
+    Preamble(FreshNames names, PolicyDialect dialect) {
+        this.names = names;
+        this.hint = dialect.inlineHint().isEmpty() ? "" : dialect.inlineHint() + " ";
+    }
+
+    /** Returns a name for a query, and the same one whenever it is given the same query. */
+    String define(String select, String shownAs) {
+        return defined.computeIfAbsent(select, key -> names.next(shownAs));
+    }
+
+    /** Makes a name in quotes mean an empty table. */
+    void shadow(String name) {
+        shadows.add(name + " AS (SELECT * FROM (SELECT 1 AS one) AS nothing WHERE 1 = 0)");
+    }
+
+    /** Adds the entries to the query's leading WITH list, or as one, and returns where they will stand. */
+    Span addTo(Query query, Splice splice) {
+        List<String> entries = new ArrayList<>();
+        defined.forEach((select, name) -> entries.add(name + " AS " + hint + "(" + select + ")"));
+        entries.addAll(shadows);
+        if (entries.isEmpty()) {
+            return new Span(0, 0);
+        }
+        List<Token> tokens = withoutParentheses(query.tokens());
+        boolean hasList = tokens.get(0).is("WITH");
+        Token first = hasList
+                ? tokens.get(tokens.get(1).is("RECURSIVE") ? 1 : 0)
+                : query.tokens().get(0);
+        int offset = hasList ? first.end() : first.start();
+        String text = (hasList ? " " : "WITH ") + String.join(", ", entries) + (hasList ? ", " : " ");
+        splice.insert(offset, text);
+        return new Span(offset, offset + text.length());
+    }
+
+    /** A query that is all in parentheses may have its list inside them, and can take no second one outside. */
+    private static List<Token> withoutParentheses(List<Token> tokens) {
+        if (!tokens.get(0).is("(")) {
+            return tokens;
+        }
+        int depth = 0;
+        for (Token token : tokens.subList(0, tokens.size() - 1)) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0) {
+                return tokens;
+            }
+        }
+        return withoutParentheses(tokens.subList(1, tokens.size() - 1));
+    }
+}

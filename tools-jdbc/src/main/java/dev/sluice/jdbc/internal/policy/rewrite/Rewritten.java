@@ -1,0 +1,122 @@
+package dev.sluice.jdbc.internal.policy.rewrite;
+
+import dev.sluice.jdbc.internal.policy.fence.Source;
+import dev.sluice.jdbc.internal.policy.fence.Sources;
+import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.sql.Span;
+import java.util.Optional;
+
+/** The SQL that runs in place of a caller's, and the way back from it to the caller's own words. */
+public final class Rewritten {
+    /** Engines cut a label that they take from the text at about this length. */
+    private static final int CUT_LABEL = 250;
+
+    private final Sources sources;
+    private final Splice splice;
+    private final FreshNames names;
+    private final String sql;
+    private final Span preamble;
+    private final boolean filtersAtScan;
+
+    Rewritten(Sources sources, Splice splice, FreshNames names, Span preamble, boolean filtersAtScan) {
+        this.sources = sources;
+        this.splice = splice;
+        this.names = names;
+        this.sql = splice.apply();
+        this.preamble = preamble;
+        this.filtersAtScan = filtersAtScan;
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    /** Returns the caller's query and what it reads. */
+    public Sources sources() {
+        return sources;
+    }
+
+    /** Tells whether any rule went into the SQL. */
+    public boolean holdsRules() {
+        return sources.all().stream().anyMatch(source -> !source.exposure().isOpen());
+    }
+
+    public boolean filtersRows() {
+        return sources.all().stream().anyMatch(source -> source.exposure().isFiltered());
+    }
+
+    /** Tells whether every row filter can be applied where its table is scanned, with no other table's help. */
+    public boolean filtersAtScan() {
+        return filtersAtScan;
+    }
+
+    /** Returns the caller's own position for one in the SQL that ran, both in characters from 1. */
+    public Optional<Integer> position(int reported) {
+        int offset =
+                sql.offsetByCodePoints(0, Math.max(0, Math.min(reported - 1, sql.codePointCount(0, sql.length()))));
+        if (offset >= preamble.start() && offset < preamble.end()) {
+            return Optional.empty();
+        }
+        return Optional.of(caller().codePointCount(0, splice.originOf(offset).start()) + 1);
+    }
+
+    /** Returns the caller's own text for a piece of the SQL that ran, unless it is part of a rule or not there. */
+    public Optional<String> quotation(String piece) {
+        int at = sql.indexOf(piece, preamble.end());
+        if (at < 0) {
+            return Optional.empty();
+        }
+        return Optional.of(caller().substring(
+                        splice.originOf(at).start(),
+                        splice.originOf(at + piece.length()).end()));
+    }
+
+    /** Puts the caller's names back in place of those that were made up. */
+    public String restore(String text) {
+        return names.restore(text);
+    }
+
+    /** Returns the label that a column would have had, on an engine that labels an expression with its text. */
+    public String label(String reported) {
+        for (Source source : sources.all()) {
+            for (ShownColumn column : source.columns()) {
+                if (column.name().equalsIgnoreCase(reported)) {
+                    return trueName(source, column).orElse(reported);
+                }
+            }
+        }
+        int at = sql.indexOf(reported, preamble.end());
+        if (at < 0 || (caller().contains(reported) && reported.length() < CUT_LABEL)) {
+            return restore(reported);
+        }
+        Span start = splice.originOf(at);
+        Span end = splice.originOf(at + reported.length());
+        if (reported.length() >= CUT_LABEL) {
+            return cutLabel(start.start(), reported.length()).orElseGet(() -> restore(reported));
+        }
+        return start.start() == start.end() && end.start() == end.end()
+                ? caller().substring(start.start(), end.end())
+                : restore(reported);
+    }
+
+    /** SQLite labels {@code rowid} with the name of the key that it stands for. */
+    private static Optional<String> trueName(Source source, ShownColumn column) {
+        return source.columns().stream()
+                .map(ShownColumn::name)
+                .filter(name -> name.equals(column.field().computedFrom()))
+                .findFirst();
+    }
+
+    private Optional<String> cutLabel(int start, int length) {
+        boolean cut = length <= CUT_LABEL + 6;
+        return sources.query().blocks().stream()
+                .flatMap(block -> block.select().stream())
+                .filter(item -> item.start() == start)
+                .findFirst()
+                .map(item -> caller().substring(start, cut ? Math.min(item.end(), start + length) : item.end()));
+    }
+
+    private String caller() {
+        return sources.query().sql();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.jdbc.internal.policy.rewrite;
+
+import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Changes to a text that do not overlap, and the way from the changed text back to the original. */
+final class Splice {
+    private record Edit(Span span, String text) {}
+
+    private final String original;
+    private final NavigableMap<Integer, Edit> replacements = new TreeMap<>();
+    private final List<Edit> edits = new ArrayList<>();
+
+    Splice(String original) {
+        this.original = original;
+    }
+
+    /**
+     * Replaces a stretch of the text.
+     *
+     * @throws ToolException {@code unsupported_sql} if part of it has been replaced already
+     */
+    void replace(Span span, String text) {
+        if (touches(span)) {
+            throw new ToolException(
+                    ErrorCode.UNSUPPORTED_SQL,
+                    "The policy cannot be applied to a table named inside another's options. Read each table plainly.");
+        }
+        Edit edit = new Edit(span, gapAt(span.start() - 1) + text + (text.endsWith(".") ? "" : gapAt(span.end())));
+        replacements.put(span.start(), edit);
+        edits.add(edit);
+    }
+
+    /** Quotes let a name touch its neighbours, as in {@code FROM"t"WHERE}, and what replaces it must not join them. */
+    private String gapAt(int offset) {
+        boolean apart = offset < 0
+                || offset >= original.length()
+                || Character.isWhitespace(original.charAt(offset))
+                || "(),.".indexOf(original.charAt(offset)) >= 0;
+        return apart ? "" : " ";
+    }
+
+    void insert(int offset, String text) {
+        edits.add(new Edit(new Span(offset, offset), text));
+    }
+
+    boolean touches(Span span) {
+        Map.Entry<Integer, Edit> before = replacements.lowerEntry(span.end());
+        return before != null && before.getValue().span().end() > span.start();
+    }
+
+    String apply() {
+        edits.sort(Comparator.comparingInt((Edit edit) -> edit.span().start())
+                .thenComparingInt(edit -> edit.span().end()));
+        StringBuilder changed = new StringBuilder();
+        int copied = 0;
+        for (Edit edit : edits) {
+            changed.append(original, copied, edit.span().start()).append(edit.text());
+            copied = edit.span().end();
+        }
+        return changed.append(original, copied, original.length()).toString();
+    }
+
+    /** Returns where an offset in the applied text was: one offset, or the stretch whose replacement holds it. */
+    Span originOf(int offset) {
+        int growth = 0;
+        for (Edit edit : edits) {
+            int start = edit.span().start() + growth;
+            if (offset <= start) {
+                break;
+            }
+            if (offset < start + edit.text().length()) {
+                return edit.span();
+            }
+            growth += edit.text().length() - (edit.span().end() - edit.span().start());
+        }
+        int at = Math.min(offset - growth, original.length());
+        return new Span(at, at);
+    }
+}

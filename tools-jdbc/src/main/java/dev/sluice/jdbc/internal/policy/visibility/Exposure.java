@@ -1,0 +1,48 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.policy.rule.Rule;
+import dev.sluice.jdbc.internal.relation.Relation;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What an account sees of one visible relation.
+ *
+ * @param ruledAs the name by which its rules know it, which for a partition is its parent's
+ * @param key the columns of its primary key, or none unless the account sees them all as they are
+ * @param hidden the names of its other columns
+ * @param filters the rules whose conditions all hold of every row shown
+ */
+public record Exposure(
+        Relation relation,
+        String ruledAs,
+        List<ShownColumn> columns,
+        List<ShownColumn> key,
+        Set<String> hidden,
+        List<Rule> filters) {
+    public TableName name() {
+        return relation.name();
+    }
+
+    public boolean isFiltered() {
+        return !filters.isEmpty();
+    }
+
+    public Set<String> masked() {
+        return columns.stream()
+                .filter(column -> column.mask().isPresent())
+                .map(ShownColumn::name)
+                .collect(Collectors.toSet());
+    }
+
+    public boolean showsEveryColumn() {
+        return hidden.isEmpty() && masked().isEmpty();
+    }
+
+    /** Tells whether the account sees all of it. One whose columns could not be read is never taken to be so. */
+    public boolean isOpen() {
+        return !isFiltered() && showsEveryColumn() && !columns.isEmpty();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import dev.sluice.access.Mask;
+import dev.sluice.jdbc.internal.relation.Family;
+import dev.sluice.jdbc.internal.relation.Field;
+import java.util.Optional;
+
+/** A column that exists for an account, as it is or through a mask. */
+public record ShownColumn(Field field, Optional<Mask> mask) {
+    public String name() {
+        return field.name();
+    }
+
+    /** Returns how the value that the account sees compares. An operator's expression might fail on any row. */
+    public Family family() {
+        if (mask.isEmpty()) {
+            return field.family();
+        }
+        return mask.get().expression().isEmpty() && field.family().isSafe() ? Family.TEXT : Family.UNKNOWN;
+    }
+
+    /** Tells whether the account sees a part of the primary key here. */
+    public boolean isKey() {
+        return field.key() && mask.isEmpty();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import dev.sluice.jdbc.internal.catalog.Index;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableColumn;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One table's columns, key and indexes, without any that would name a hidden column or quote a masked value. */
+final class ShownTable {
+    private static final String MASKED_TYPE = "text";
+
+    private final Table table;
+    private final Set<String> shown;
+    private final Set<String> masked;
+    private final Set<String> hidden;
+
+    ShownTable(Table table, Exposure exposure) {
+        this.table = table;
+        this.shown = exposure.columns().stream().map(ShownColumn::name).collect(Collectors.toSet());
+        this.masked = exposure.masked();
+        this.hidden = exposure.hidden();
+    }
+
+    List<TableColumn> columns() {
+        return table.columns().stream()
+                .filter(column -> shown.contains(column.name()))
+                .map(this::column)
+                .toList();
+    }
+
+    private TableColumn column(TableColumn column) {
+        boolean isMasked = masked.contains(column.name());
+        return new TableColumn(
+                column.name(),
+                isMasked ? MASKED_TYPE : column.type(),
+                column.nullable(),
+                isMasked || Mentions.anyIn(column.defaultValue(), hidden) ? null : column.defaultValue(),
+                column.comment(),
+                isMasked ? List.of() : column.values(),
+                column.generated());
+    }
+
+    List<String> primaryKey() {
+        return shown.containsAll(table.primaryKey()) ? table.primaryKey() : List.of();
+    }
+
+    List<Index> indexes() {
+        return table.indexes().stream().filter(this::shows).toList();
+    }
+
+    private boolean shows(Index index) {
+        List<String> expressions = Stream.concat(
+                        index.columns().stream().filter(key -> !shown.contains(key)),
+                        Stream.ofNullable(index.condition()))
+                .toList();
+        // A name such as people_name_ssn_idx tells of a column that the index only carries along.
+        String words = index.name().replace('_', ' ');
+        return expressions.stream().noneMatch(text -> Mentions.anyIn(text, hidden) || Mentions.anyIn(text, masked))
+                && hidden.stream().noneMatch(column -> Mentions.in(words, column.replace('_', ' ')));
+    }
+}

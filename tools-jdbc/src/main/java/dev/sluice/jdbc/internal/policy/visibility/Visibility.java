@@ -1,0 +1,163 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.policy.rule.Rule;
+import dev.sluice.jdbc.internal.policy.rule.RuleFault;
+import dev.sluice.jdbc.internal.policy.rule.Rules;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Relation;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The one answer to what exists for an account, with all of its policies taken together. It lasts for one call. */
+public final class Visibility {
+    private final Directory directory;
+    private final Derivations derivations;
+    private final Predicate<String> reach;
+    private final List<Judge> judges;
+    private final Map<Relation, Exposure> exposures = new HashMap<>();
+
+    /** The reach tells which schemas the connection may read at all. */
+    public Visibility(Rules rules, Directory directory, Derivations derivations, Predicate<String> reach) {
+        this.directory = directory;
+        this.derivations = derivations;
+        this.reach = reach;
+        this.judges = rules.sets().stream()
+                .map(set -> new Judge(set, directory, derivations))
+                .toList();
+    }
+
+    public Directory directory() {
+        return directory;
+    }
+
+    boolean reaches(String schema) {
+        return reach.test(schema);
+    }
+
+    /** Readies the answers about many tables with a few questions to the catalog. */
+    public void load(Collection<TableName> tables) throws SQLException {
+        directory.load(tables.stream().map(TableName::name).toList());
+        List<Relation> relations = new ArrayList<>();
+        for (TableName table : tables) {
+            directory.find(table).ifPresent(relations::add);
+        }
+        loadColumnRules(derivations.load(relations));
+    }
+
+    /** Looks up, with one question, the columns of those relations that a column rule may touch. */
+    void loadColumnRules(Collection<Relation> relations) throws SQLException {
+        List<Relation> ruled = new ArrayList<>();
+        for (Relation relation : new HashSet<>(relations)) {
+            if (!columnRules(relation).isEmpty()) {
+                ruled.add(relation);
+            }
+        }
+        directory.loadFields(ruled);
+    }
+
+    /** Returns a table unless it is missing or hidden. */
+    public Optional<Relation> find(TableName name) throws SQLException {
+        Optional<Relation> relation = directory.find(name);
+        return relation.isPresent() && shows(relation.get()) ? relation : Optional.empty();
+    }
+
+    /** Returns what a name in SQL would mean if the hidden tables did not exist. */
+    public Optional<Relation> resolve(List<String> parts) throws SQLException {
+        for (Relation candidate : directory.candidates(parts)) {
+            if (shows(candidate)) {
+                return Optional.of(candidate);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public boolean shows(Relation relation) throws SQLException {
+        if (relation.kind() == Relation.Kind.SYSTEM || !reaches(relation.name().schema())) {
+            return false;
+        }
+        for (Judge judge : judges) {
+            if (judge.hides(relation)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Tells whether the account may read a relation directly, because no rule touches it. */
+    public boolean leavesOpen(Relation relation) throws SQLException {
+        if (!shows(relation) || !filters(relation).isEmpty()) {
+            return false;
+        }
+        return columnRules(relation).isEmpty() || exposure(relation).isOpen();
+    }
+
+    public List<Rule> filters(Relation relation) throws SQLException {
+        return rules(Rule.Kind.ROWS, relation);
+    }
+
+    /** Returns the names of the columns that a visible relation has and the account does not see. */
+    Set<String> hiddenColumns(Relation relation) throws SQLException {
+        return columnRules(relation).isEmpty() ? Set.of() : exposure(relation).hidden();
+    }
+
+    /**
+     * Returns what the account sees of a visible relation.
+     *
+     * @throws ToolException {@code policy_error} if a rule names a column that it lacks
+     */
+    public Exposure exposure(Relation relation) throws SQLException {
+        Exposure exposure = exposures.get(relation);
+        if (exposure == null) {
+            exposure = expose(relation);
+            exposures.put(relation, exposure);
+        }
+        return exposure;
+    }
+
+    private Exposure expose(Relation relation) throws SQLException {
+        List<Field> fields = directory.fields(relation);
+        for (Rule rule : columnRules(relation)) {
+            if (rule.isLiteral() && fields.stream().noneMatch(field -> rule.matchesColumn(field.name()))) {
+                throw RuleFault.closing(rule + " names no column of " + relation.name());
+            }
+        }
+        Predicate<String> hidden = column -> false;
+        for (Judge judge : judges) {
+            hidden = hidden.or(judge.hiddenColumns(relation));
+        }
+        List<TableName> lineage = directory.lineage(relation);
+        ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
+        return new Exposure(
+                relation,
+                lineage.get(lineage.size() - 1).name(),
+                columns.shown(),
+                columns.key(),
+                columns.hidden(),
+                filters(relation));
+    }
+
+    private List<Rule> columnRules(Relation relation) throws SQLException {
+        List<Rule> rules = new ArrayList<>();
+        for (Judge judge : judges) {
+            rules.addAll(judge.columnRules(relation));
+        }
+        return rules;
+    }
+
+    private List<Rule> rules(Rule.Kind kind, Relation relation) throws SQLException {
+        List<Rule> rules = new ArrayList<>();
+        for (Judge judge : judges) {
+            rules.addAll(judge.on(kind, relation));
+        }
+        return rules;
+    }
+}

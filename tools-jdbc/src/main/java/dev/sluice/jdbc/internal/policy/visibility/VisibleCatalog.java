@@ -1,0 +1,183 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.ColumnSummary;
+import dev.sluice.jdbc.internal.catalog.ForeignKey;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.relation.Relation;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The catalog that a copy of the database would have if it held only what one account may see. */
+public final class VisibleCatalog implements Catalog {
+    /** Past this many tables with hidden columns, a listing leaves out their references rather than read their keys. */
+    private static final int MOST_DESCRIBED = 100;
+
+    private final Catalog catalog;
+    private final Visibility visibility;
+    private final Map<String, List<TableSummary>> listed = new HashMap<>();
+    private int described;
+
+    public VisibleCatalog(Catalog catalog, Visibility visibility) {
+        this.catalog = catalog;
+        this.visibility = visibility;
+    }
+
+    @Override
+    public String defaultSchema() throws SQLException {
+        return visibility.directory().home();
+    }
+
+    /** A schema with nothing to show is left out, since its name may be all that there is to hide. */
+    @Override
+    public List<String> schemas() throws SQLException {
+        List<String> schemas = catalog.schemas();
+        list(schemas);
+        String home = defaultSchema();
+        return schemas.stream()
+                .filter(schema -> schema.equals(home)
+                        || !listed.getOrDefault(schema, List.of()).isEmpty())
+                .toList();
+    }
+
+    @Override
+    public List<TableSummary> tables(List<String> schemas) throws SQLException {
+        list(schemas);
+        List<TableSummary> tables = schemas.stream()
+                .flatMap(schema -> listed.getOrDefault(schema, List.of()).stream())
+                .toList();
+        loadColumnRules(tables.stream()
+                .filter(table -> !table.references().isEmpty())
+                .flatMap(table -> Stream.concat(Stream.of(table.name()), table.references().stream()))
+                .toList());
+        List<TableSummary> shown = new ArrayList<>();
+        for (TableSummary table : tables) {
+            Relation relation = visibility.find(table.name()).orElseThrow();
+            Long estimate = visibility.filters(relation).isEmpty() ? table.estimatedRows() : null;
+            shown.add(new TableSummary(
+                    table.name(), table.kind(), table.comment(), estimate, references(table, relation)));
+        }
+        return shown;
+    }
+
+    private void list(List<String> schemas) throws SQLException {
+        List<String> unlisted = schemas.stream()
+                .filter(schema -> visibility.reaches(schema) && !listed.containsKey(schema))
+                .toList();
+        if (unlisted.isEmpty()) {
+            return;
+        }
+        unlisted.forEach(schema -> listed.put(schema, new ArrayList<>()));
+        List<TableSummary> tables = catalog.tables(unlisted);
+        visibility.load(tables.stream().map(TableSummary::name).toList());
+        for (TableSummary table : tables) {
+            if (visibility.find(table.name()).isPresent()) {
+                listed.computeIfAbsent(table.name().schema(), schema -> new ArrayList<>())
+                        .add(table);
+            }
+        }
+    }
+
+    private List<TableName> references(TableSummary table, Relation relation) throws SQLException {
+        List<TableName> targets = new ArrayList<>();
+        boolean mayLoseKeys = false;
+        for (TableName name : table.references()) {
+            Optional<Relation> target = visibility.find(name);
+            if (target.isPresent()) {
+                targets.add(name);
+                mayLoseKeys |= hidesColumns(relation) || hidesColumns(target.get());
+            }
+        }
+        if (mayLoseKeys) {
+            Optional<Table> whole = described++ < MOST_DESCRIBED ? describe(table.name()) : Optional.empty();
+            targets.retainAll(whole.map(Table::foreignKeys).orElse(List.of()).stream()
+                    .map(ForeignKey::target)
+                    .toList());
+        }
+        return targets;
+    }
+
+    private boolean hidesColumns(Relation relation) throws SQLException {
+        return !visibility.hiddenColumns(relation).isEmpty();
+    }
+
+    @Override
+    public List<TableName> tablesNamed(String name) throws SQLException {
+        List<TableName> shown = new ArrayList<>();
+        for (TableName table : catalog.tablesNamed(name)) {
+            if (visibility.find(table).isPresent()) {
+                shown.add(table);
+            }
+        }
+        return shown;
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) throws SQLException {
+        Optional<Relation> relation = visibility.find(name);
+        Optional<Table> whole = relation.isPresent() ? catalog.describe(name) : Optional.empty();
+        if (relation.isEmpty() || whole.isEmpty()) {
+            return Optional.empty();
+        }
+        Table table = whole.get();
+        ShownTable shown = new ShownTable(table, visibility.exposure(relation.get()));
+        return Optional.of(new Table(
+                table.name(),
+                table.kind(),
+                table.comment(),
+                shown.columns(),
+                shown.primaryKey(),
+                shownKeys(table.foreignKeys()),
+                shownKeys(table.referencedBy()),
+                shown.indexes()));
+    }
+
+    private List<ForeignKey> shownKeys(List<ForeignKey> keys) throws SQLException {
+        loadColumnRules(keys.stream()
+                .flatMap(key -> Stream.of(key.table(), key.target()))
+                .toList());
+        List<ForeignKey> shown = new ArrayList<>();
+        for (ForeignKey key : keys) {
+            if (shows(key.table(), key.columns()) && shows(key.target(), key.targetColumns())) {
+                shown.add(key);
+            }
+        }
+        return shown;
+    }
+
+    @Override
+    public List<ColumnSummary> columnsMentioning(List<String> schemas, List<String> fragments) throws SQLException {
+        List<ColumnSummary> columns = catalog.columnsMentioning(schemas, fragments);
+        loadColumnRules(columns.stream().map(ColumnSummary::table).distinct().toList());
+        List<ColumnSummary> shown = new ArrayList<>();
+        for (ColumnSummary column : columns) {
+            if (shows(column.table(), List.of(column.name()))) {
+                shown.add(column);
+            }
+        }
+        return shown;
+    }
+
+    private boolean shows(TableName table, List<String> columns) throws SQLException {
+        Optional<Relation> relation = visibility.find(table);
+        return relation.isPresent()
+                && visibility.hiddenColumns(relation.get()).stream()
+                        .noneMatch(hidden -> columns.stream().anyMatch(hidden::equalsIgnoreCase));
+    }
+
+    private void loadColumnRules(List<TableName> tables) throws SQLException {
+        visibility.load(tables);
+        List<Relation> relations = new ArrayList<>();
+        for (TableName table : tables) {
+            visibility.find(table).ifPresent(relations::add);
+        }
+        visibility.loadColumnRules(relations);
+    }
+}
