@@ -5,11 +5,7 @@ import java.util.Set;
 
 /** Reads everything that is not a clause's own syntax, for its calls, types, names and subqueries. */
 final class ExpressionReader {
-    /** Functions in whose parentheses a type follows AS or RETURNING. */
-    private static final Set<String> CASTS = Words.setOf("""
-            CAST TRY_CAST TREAT XMLSERIALIZE JSON_VALUE JSON_QUERY JSON_OBJECT JSON_ARRAY JSON_OBJECTAGG JSON_ARRAYAGG
-            JSON_SERIALIZE
-            """);
+    private static final Set<String> CASTS = Words.setOf("CAST TRY_CAST TREAT XMLSERIALIZE");
 
     private final QueryReader reader;
     private final Tokens tokens;
@@ -108,18 +104,21 @@ final class ExpressionReader {
         return reader.group(open, scope);
     }
 
+    /** Finds the types in the parentheses of a function that has a syntax of its own. */
     private void typesWithin(int function) {
-        boolean casts = CASTS.contains(tokens.get(function).key());
-        if (!casts && !tokens.is(function, "XMLTABLE") && !tokens.is(function, "JSON_TABLE")) {
+        String name = tokens.get(function).key();
+        boolean table = name.equals("XMLTABLE") || name.equals("JSON_TABLE");
+        if (!table && !CASTS.contains(name) && !name.startsWith("JSON_")) {
             return;
         }
         int close = tokens.partner(function + 1);
         for (int at = function + 2; at < close; at = tokens.after(at)) {
-            if (casts && (tokens.is(at, "AS") || tokens.is(at, "RETURNING"))) {
-                type(at + 1);
-            } else if (!casts && tokens.is(at, "COLUMNS")) {
+            if (table && tokens.is(at, "COLUMNS")) {
                 columnTypes(at, close);
                 return;
+            }
+            if (tokens.is(at, CASTS.contains(name) ? "AS" : "RETURNING")) {
+                type(at + 1);
             }
         }
     }

@@ -105,7 +105,7 @@ public final class Fragments {
         int gap = 0;
         for (Token token : tokens) {
             for (int at = gap; at < token.start(); at++) {
-                if (sendable[at] == ';' || (sendable[at] >= 0x80 && text.isSpace(at))) {
+                if (sendable[at] == ';' || (sendable[at] >= 0x80 && text.isBlank(at))) {
                     sendable[at] = ' ';
                 }
             }

@@ -11,13 +11,14 @@ final class FromReader {
     private final Tokens tokens;
     private final Keywords keywords;
     private final Scope scope;
-    private final JoinList joins = new JoinList();
+    private final JoinList joins;
 
     FromReader(QueryReader reader, Scope scope) {
         this.reader = reader;
         this.tokens = reader.tokens;
         this.keywords = reader.keywords;
         this.scope = scope;
+        this.joins = new JoinList(tokens.syntax());
     }
 
     List<FromItem> items(int from, int to) {

@@ -7,7 +7,7 @@ final class Gaps {
     static int skip(SqlText text, int start) {
         int at = start;
         while (true) {
-            if (text.isSpace(at)) {
+            if (text.isBlank(at)) {
                 at++;
             } else if (beginsLineComment(text, at)) {
                 at = endOfLine(text, at);

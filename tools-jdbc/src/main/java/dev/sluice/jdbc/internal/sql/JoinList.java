@@ -8,7 +8,12 @@ import java.util.Optional;
 /** Gives each ON and USING to its join. In {@code a JOIN b JOIN c ON x ON y}, y joins a to the join of b and c. */
 final class JoinList {
     private final List<FromItem> items = new ArrayList<>();
+    private final Syntax syntax;
     private int nestings;
+
+    JoinList(Syntax syntax) {
+        this.syntax = syntax;
+    }
 
     void add(FromItem item) {
         items.add(item);
@@ -43,8 +48,9 @@ final class JoinList {
         return nestings <= Tokens.DEEPEST;
     }
 
-    private static boolean awaitsCondition(FromItem item) {
-        return item.on().isEmpty() && item.using().isEmpty() && !item.natural();
+    private boolean awaitsCondition(FromItem item) {
+        boolean takesOne = item.join() != Join.CROSS || syntax.has(Trait.CROSS_JOIN_CONDITIONS);
+        return takesOne && item.on().isEmpty() && item.using().isEmpty() && !item.natural();
     }
 
     private void nest(List<FromItem> joined) {

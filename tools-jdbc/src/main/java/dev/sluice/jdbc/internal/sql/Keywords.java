@@ -10,6 +10,8 @@ import java.util.Set;
 final class Keywords {
     private static final Set<String> JOIN_WORDS =
             Words.setOf("NATURAL INNER CROSS LEFT RIGHT FULL OUTER SEMI ANTI ASOF POSITIONAL");
+    private static final Set<String> AFTER_SET_OPERATOR = Words.setOf("( ALL DISTINCT CORRESPONDING");
+    private static final Set<String> BEFORE_TABLE = Words.setOf("FROM , JOIN STRAIGHT_JOIN");
     private static final int MOST_JOIN_WORDS = 3;
 
     private final Tokens tokens;
@@ -63,14 +65,23 @@ final class Keywords {
     }
 
     boolean isSetOperator(int at) {
-        return tokens.is(at, "UNION") || tokens.is(at, "INTERSECT") || tokens.is(at, "EXCEPT");
+        if (!tokens.is(at, "INTERSECT") && !tokens.is(at, "EXCEPT")) {
+            return tokens.is(at, "UNION");
+        }
+        // Before MySQL 8.0.31 these two are ordinary names.
+        return beginsQuery(at + 1)
+                || AFTER_SET_OPERATOR.contains(tokens.get(at + 1).key());
     }
 
     boolean beginsClause(int at) {
+        if (BEFORE_TABLE.contains(tokens.get(at - 1).key()) && !tokens.isReserved(at)) {
+            return false;
+        }
         return switch (tokens.get(at).key()) {
             case "SELECT", "WHERE", "HAVING" -> true;
             case "FROM" -> !isPartOfExpression(at);
-            case "GROUP", "ORDER" -> tokens.is(at + 1, "BY") && !tokens.is(at - 1, "FOR");
+            case "GROUP", "ORDER" ->
+                tokens.is(at + 1, "BY") && !(tokens.is(at - 1, "FOR") && tokens.isReserved(at - 1));
             case "WINDOW" -> tokens.isNamePart(at + 1) && tokens.is(at + 2, "AS", "(");
             case "LIMIT", "OFFSET" ->
                 tokens.isReserved(at) || tokens.get(at + 1).kind() == Token.Kind.NUMBER || tokens.is(at + 1, "ALL");

@@ -53,7 +53,7 @@ public final class QueryReader {
             query(at + 1, tokens.partner(at), scope);
             operands(tokens.after(at), to, scope);
         } else if (keywords.beginsQuery(at) || at == to) {
-            operands(opening(at, to, scope), to, scope);
+            operands(keywords.beginsDescription(at) ? description(at, to, scope) : at, to, scope);
         } else {
             throw tokens.refusal(ErrorCode.NOT_READ_ONLY, at, Statements.adviceFor(tokens.get(at)));
         }
@@ -62,10 +62,8 @@ public final class QueryReader {
     /** Reads the brackets at an index, whatever they hold, and returns the index after them. */
     int group(int open, Scope scope) {
         int close = tokens.partner(open);
-        boolean mayHoldQuery = tokens.is(open, "(") && !tokens.is(open - 1, "TRIM", "(");
-        if (keywords.beginsQuery(open + 1)
-                && (mayHoldQuery || !tokens.is(open + 1, "FROM"))
-                && !tokens.is(open + 2, ":")) {
+        boolean mayHoldQuery = tokens.is(open, "(") && !(tokens.is(open - 1, "TRIM") && tokens.is(open + 1, "FROM"));
+        if (mayHoldQuery && keywords.beginsQuery(open + 1)) {
             query(open + 1, close, scope);
         } else {
             for (int at = open + 1; at < close; ) {
@@ -76,15 +74,9 @@ public final class QueryReader {
         return close + 1;
     }
 
-    /** Reads the forms that only the start of a query can take. */
-    private int opening(int at, int to, Scope scope) {
-        if (keywords.beginsReshaping(at)) {
-            return new FromReader(this, scope).source(at + 1, to);
-        }
-        if (!keywords.beginsDescription(at)) {
-            return at;
-        }
-        if (tokens.is(at, "SHOW") || keywords.beginsDescription(at + 1)) {
+    /** Reads DESCRIBE or SUMMARIZE as a subquery, and returns the index after what it describes. */
+    private int description(int at, int to, Scope scope) {
+        if (tokens.is(at, "SHOW") || !tokens.is(at - 1, "(")) {
             throw tokens.refusal(ErrorCode.NOT_READ_ONLY, at, Statements.adviceFor(tokens.get(at)));
         }
         if (tokens.isNamePart(at + 1) && !keywords.beginsQuery(at + 1)) {
@@ -100,6 +92,8 @@ public final class QueryReader {
         while (at < to) {
             if (tokens.is(at, "SELECT") || (tokens.is(at, "FROM") && keywords.beginsClause(at))) {
                 at = new BlockReader(this, scope).read(at, to);
+            } else if (keywords.beginsReshaping(at)) {
+                at = new FromReader(this, scope).source(at + 1, to);
             } else if (tokens.is(at, "TABLE")) {
                 at = tableQuery(at, scope);
             } else {

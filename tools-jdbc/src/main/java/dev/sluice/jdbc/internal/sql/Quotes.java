@@ -43,7 +43,7 @@ final class Quotes {
         }
         // The PostgreSQL driver does not know continuations, and could find a second statement in this gap.
         for (int between = end; between < at; between++) {
-            if (text.at(between) == ';' || text.at(between) >= 0x80) {
+            if (text.at(between) == ';' || (text.at(between) >= 0x80 && text.isSpace(between))) {
                 throw text.unsupported(between, "Put only line breaks between the parts of an E'...' string.");
             }
         }

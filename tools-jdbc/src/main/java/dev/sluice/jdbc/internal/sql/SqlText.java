@@ -34,7 +34,12 @@ record SqlText(String sql, Syntax syntax) {
         if (character < 0x80) {
             return character == ' ' || (character >= '\t' && character <= '\r');
         }
-        return (offset == 0 && character == '\uFEFF') || (has(Trait.UNICODE_SPACES) && isUnicodeSpace(character));
+        return has(Trait.UNICODE_SPACES) && isUnicodeSpace(character);
+    }
+
+    /** Tells whether a character is nothing where a token could begin, even if it would be a letter inside a name. */
+    boolean isBlank(int offset) {
+        return isSpace(offset) || (at(offset) == '\uFEFF' && (offset == 0 || has(Trait.BYTE_ORDER_MARKS)));
     }
 
     private static boolean isUnicodeSpace(char character) {

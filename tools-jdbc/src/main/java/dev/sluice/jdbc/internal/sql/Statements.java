@@ -9,16 +9,21 @@ import java.util.List;
 final class Statements {
     private Statements() {}
 
-    /** Returns the tokens of the only statement, without the semicolons that end it. */
+    /** Returns the tokens of the only statement, without the semicolons around it. */
     static List<Token> only(SqlText text, List<Token> tokens) {
         int end = tokens.size();
         while (end > 0 && tokens.get(end - 1).is(";")) {
             end--;
         }
         if (end == 0) {
-            throw new ToolException(ErrorCode.INVALID_ARGUMENT, "The SQL holds no statement. Send one SELECT.");
+            ErrorCode code = text.sql().isBlank() ? ErrorCode.INVALID_ARGUMENT : ErrorCode.NOT_READ_ONLY;
+            throw new ToolException(code, "The SQL holds no statement. Send one SELECT.");
         }
-        List<Token> statement = tokens.subList(0, end);
+        int start = 0;
+        while (tokens.get(start).is(";")) {
+            start++;
+        }
+        List<Token> statement = tokens.subList(start, end);
         Token first =
                 statement.stream().filter(token -> !token.is("(")).findFirst().orElse(statement.get(0));
         if (!first.is("SELECT") && !first.is("WITH") && !(first.is("FROM") && text.has(Trait.FROM_FIRST))) {

@@ -106,7 +106,7 @@ final class TableReader {
             modifier(Modifier.Kind.PERIOD, tokens.after(at + 1));
         } else if (tokens.is(at, "FOR", "SYSTEM_TIME") && tokens.is(at + 2, "ALL")) {
             modifier(Modifier.Kind.PERIOD, at + 3);
-        } else if (tokens.is(at, "FOR") && !tokens.is(at + 1, "READ")) {
+        } else if (tokens.is(at, "FOR") && tokens.isReserved(at) && !tokens.is(at + 1, "READ")) {
             // Its expression has no end that can be told from an alias, so both are left to the rest of the item.
             modifier(Modifier.Kind.PERIOD, at + 1);
         }

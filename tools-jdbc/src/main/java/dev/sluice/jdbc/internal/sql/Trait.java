@@ -17,6 +17,8 @@ public enum Trait {
     UNICODE_ESCAPES,
     /** Unicode's spaces separate tokens, where other engines take them for letters. */
     UNICODE_SPACES,
+    /** A byte order mark is skipped before any token. */
+    BYTE_ORDER_MARKS,
     /** A name may begin with a digit, and a word that touches a dot is never a keyword. */
     LOOSE_NAMES,
 
@@ -41,6 +43,8 @@ public enum Trait {
     TABLE_INHERITANCE,
     /** A string may stand for the name of a table or an alias. */
     STRINGS_AS_NAMES,
+    /** A cross join takes a condition, like any other. */
+    CROSS_JOIN_CONDITIONS,
     /** {@code x IN t} reads a table. */
     IN_TABLE,
     /** A query may begin with {@code FROM}, {@code PIVOT}, {@code UNPIVOT}, {@code DESCRIBE} or {@code SUMMARIZE}. */

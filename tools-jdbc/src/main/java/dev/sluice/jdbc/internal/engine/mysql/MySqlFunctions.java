@@ -5,10 +5,8 @@ import dev.sluice.jdbc.internal.guard.Lookup;
 import dev.sluice.jdbc.internal.guard.Recall;
 import dev.sluice.jdbc.internal.guard.Refusals;
 import dev.sluice.jdbc.internal.sql.FunctionCall;
-import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
-import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ToolException;
@@ -35,25 +33,26 @@ final class MySqlFunctions {
         if (clearance.restricted()) {
             refuseVariables(query);
         }
-        Map<String, Boolean> remembered = onlyBuiltIn.entries();
-        Set<String> seen = new HashSet<>();
+        Set<String> builtIns = new HashSet<>();
+        Set<String> others = new HashSet<>();
         for (FunctionCall call : query.calls()) {
             String database = MySqlRules.databaseOf(call.name(), clearance);
             String name = Words.lower(call.name().simple());
             if (clearance.allows(database, name)) {
                 continue;
             }
-            boolean builtIn = !call.name().isQualified() && checkBuiltIn(name, call.arguments(), clearance);
-            String key = database + "." + name;
-            if (seen.add(call.name().toString()) && !(builtIn && remembered.containsKey(key))) {
-                if (checkStored(database, call.name(), clearance, lookup)) {
-                    continue;
-                }
-                if (!builtIn) {
-                    throw unknown(call.name(), lookup);
-                }
-                remembered.put(key, true);
+            if (!call.name().isQualified() && checkBuiltIn(name, call.arguments(), clearance)) {
+                builtIns.add(name);
+            } else if (others.add(call.name().toString())
+                    && !StoredFunctions.check(database, List.of(call.name().simple()), clearance, lookup)) {
+                throw unknown(call.name(), lookup);
             }
+        }
+        Map<String, Boolean> remembered = onlyBuiltIn.entries();
+        builtIns.removeIf(remembered::containsKey);
+        if (!builtIns.isEmpty()
+                && !StoredFunctions.check(clearance.database().orElse(""), builtIns, clearance, lookup)) {
+            builtIns.forEach(name -> remembered.put(name, true));
         }
     }
 
@@ -66,50 +65,6 @@ final class MySqlFunctions {
             throw Refusals.describesSystem(name);
         }
         return MySqlBuiltIns.COMPUTING.contains(name) || MySqlBuiltIns.DESCRIBING.contains(name);
-    }
-
-    /** Refuses a stored function that the account may not call, and tells whether there is one. */
-    private static boolean checkStored(String database, Name function, Clearance clearance, Lookup lookup)
-            throws SQLException {
-        List<List<String>> stored = lookup.rows("""
-                SELECT sql_data_access, routine_definition FROM information_schema.routines
-                WHERE routine_schema = ? AND routine_name = ? AND routine_type = 'FUNCTION'
-                """, database, function.simple());
-        for (List<String> row : stored) {
-            if (clearance.restricted()) {
-                throw Refusals.bypassesPolicy(function.toString());
-            }
-            String access = row.get(0);
-            boolean declared = access.equals("NO SQL") || access.equals("READS SQL DATA");
-            if (!declared && !(access.equals("CONTAINS SQL") && onlyComputes(row.get(1)))) {
-                throw Refusals.notKnownToRead(function.toString());
-            }
-        }
-        return !stored.isEmpty();
-    }
-
-    /** CONTAINS SQL is the default and promises nothing, but a body that only returns an expression speaks for itself. */
-    private static boolean onlyComputes(String body) {
-        try {
-            List<Token> tokens = Lexer.tokens(body, MySqlSyntax.INSTANCE);
-            int first = !tokens.isEmpty() && tokens.get(0).is("BEGIN") ? 1 : 0;
-            int end = tokens.size() - 2 * first;
-            if (end < first + 2
-                    || !tokens.get(first).is("RETURN")
-                    || (first > 0 && !tokens.get(end).is(";"))) {
-                return false;
-            }
-            String expression =
-                    body.substring(tokens.get(first).end(), tokens.get(end - 1).end());
-            Query query = QueryReader.read("SELECT " + expression, MySqlSyntax.INSTANCE);
-            return query.tables().isEmpty()
-                    && query.tokens().stream().noneMatch(token -> token.is("NEXT"))
-                    && query.calls().stream()
-                            .allMatch(call -> MySqlBuiltIns.COMPUTING.contains(
-                                    Words.lower(call.name().toString())));
-        } catch (ToolException notAnExpression) {
-            return false;
-        }
     }
 
     private static ToolException unknown(Name function, Lookup lookup) {

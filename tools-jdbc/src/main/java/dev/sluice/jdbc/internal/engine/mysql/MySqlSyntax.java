@@ -33,7 +33,8 @@ public final class MySqlSyntax extends Syntax {
                 Trait.LOOSE_NAMES,
                 Trait.HASH_COMMENTS,
                 Trait.EXECUTABLE_COMMENTS,
-                Trait.USER_VARIABLES);
+                Trait.USER_VARIABLES,
+                Trait.CROSS_JOIN_CONDITIONS);
         traits.addAll(List.of(more));
         return traits;
     }

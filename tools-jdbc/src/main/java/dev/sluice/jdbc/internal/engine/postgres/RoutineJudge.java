@@ -17,7 +17,7 @@ final class RoutineJudge {
     /** Declared volatile, although they only compute or describe. */
     private static final NameList HARMLESS = new NameList("""
             random random_normal array_sample array_shuffle gen_random_uuid uuidv4 uuidv7 clock_timestamp timeofday
-            pg_sleep pg_sleep_for pg_sleep_until ts_debug currval lastval current_query pg_sequence_last_value
+            pg_sleep pg_sleep_for pg_sleep_until lo_get currval lastval current_query pg_sequence_last_value
             pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size pg_tablespace_size
             pg_partition_tree pg_partition_ancestors pg_blocking_pids pg_safe_snapshot_blocking_pids pg_lock_status
             pg_prepared_xact pg_get_multixact_members pg_get_shmem_allocations pg_get_wal_* pg_control_* pg_current_wal_*

@@ -19,9 +19,11 @@ public final class SqliteSyntax extends Syntax {
                 EnumSet.of(
                         Trait.BACKTICK_NAMES,
                         Trait.BRACKET_NAMES,
+                        Trait.BYTE_ORDER_MARKS,
                         Trait.OPEN_COMMENTS,
                         Trait.TCL_PLACEHOLDERS,
                         Trait.STRINGS_AS_NAMES,
+                        Trait.CROSS_JOIN_CONDITIONS,
                         Trait.IN_TABLE,
                         Trait.ALWAYS_RECURSIVE,
                         Trait.FORWARD_REFERENCES,

@@ -1,0 +1,159 @@
+package dev.sluice.jdbc.internal.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * The guard alone, in front of a superuser's connection that is free to write. What it lets through is run, so each
+ * accepted statement is also valid.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init")
+abstract class GuardContract {
+    TestDatabase database;
+    Clearance open;
+    Clearance shared;
+    Clearance restricted;
+
+    private Connection connection;
+    private Guard guard;
+    private int lookups;
+
+    abstract TestEngine engine();
+
+    abstract SqlRules rules();
+
+    /** Adds what the engine's own tests need to the table {@code orders}. */
+    abstract void prepare(Connection connection) throws SQLException;
+
+    @BeforeAll
+    void connect() throws SQLException {
+        database = engine().createDatabase(
+                        "CREATE TABLE orders (id INTEGER, note VARCHAR(20))", "INSERT INTO orders VALUES (1, 'a')");
+        connection = database.connect();
+        prepare(connection);
+        guard = new Guard(rules());
+        open = clearance(false, false);
+        shared = clearance(true, false);
+        restricted = clearance(true, true);
+    }
+
+    @AfterAll
+    void findsTheDataWhole() throws SQLException {
+        if (connection != null) {
+            connection.close();
+            assertThat(database.query("SELECT id, note FROM orders")).containsExactly(List.of("1", "a"));
+        }
+    }
+
+    @Test
+    void refusesOtherStatementsWithoutAskingTheDatabase() {
+        int before = lookups;
+
+        refuses(open, ErrorCode.NOT_READ_ONLY, """
+                DELETE FROM orders
+                DROP TABLE orders
+                SELECT 1; DELETE FROM orders
+                COMMIT; UPDATE orders SET note = 'b'
+                WITH one AS (SELECT 1) DELETE FROM orders
+                WITH gone AS (DELETE FROM orders RETURNING *) SELECT * FROM gone
+                SELECT * INTO copied FROM orders
+                SELECT lower(note) FROM orders FOR UPDATE
+                """);
+        assertThat(lookups).isEqualTo(before);
+    }
+
+    @Test
+    void runsOrdinaryReadsForEveryAccount() throws SQLException {
+        for (Clearance clearance : List.of(open, shared, restricted)) {
+            runs(clearance, """
+                    SELECT count(*), max(o.id), coalesce(min(o.note), 'x'), nullif(1, 2) FROM orders o;
+                    SELECT CAST(id AS DECIMAL(8, 2)), CAST(id AS CHAR(3)), replace(note, 'a', 'delete') FROM orders
+                    SELECT rank() OVER (ORDER BY id), sum(id) OVER (ORDER BY (id) ROWS UNBOUNDED PRECEDING) FROM orders
+                    SELECT 1 FROM orders WHERE note LIKE ('a') AND id BETWEEN (1) AND (2) AND NOT (id IN (3)) -- drop; it
+                    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3) SELECT i FROM n
+                    """);
+        }
+    }
+
+    @Test
+    void asksTheCatalogOnlyAboutNamesNotYetJudged() throws SQLException {
+        guard = new Guard(rules());
+        int before = lookups;
+        runs(open, "SELECT id, note FROM orders WHERE id = 1");
+        assertThat(lookups).isEqualTo(before);
+
+        String calls = "SELECT upper(note), coalesce(abs(o.id), 0) FROM orders o";
+        runs(open, calls);
+        before = lookups;
+        runs(open, calls);
+        assertThat(lookups).isEqualTo(before);
+    }
+
+    Clearance clearance(boolean isShared, boolean isRestricted, String... functions) {
+        return new Clearance(isShared, isRestricted, Set.of(functions), Optional.of(database.name()), other -> false);
+    }
+
+    /** Runs each line through the guard and the engine. */
+    void runs(Clearance clearance, String lines) throws SQLException {
+        for (String sql : lines.lines().toList()) {
+            assertThatCode(() -> check(sql, clearance)).as(sql).doesNotThrowAnyException();
+            run(sql, clearance);
+        }
+    }
+
+    /** Expects the guard to refuse each line. One that it lets through is run, and may do its damage. */
+    void refuses(Clearance clearance, ErrorCode code, String lines) {
+        assertThat(lines.lines())
+                .allSatisfy(sql -> assertThatThrownBy(() -> run(sql, clearance))
+                        .as(sql)
+                        .isInstanceOfSatisfying(
+                                ToolException.class,
+                                refusal -> assertThat(refusal.code()).isEqualTo(code)));
+    }
+
+    Query check(String sql, Clearance clearance) throws SQLException {
+        return guard.check(guard.read(sql), clearance, this::lookUp);
+    }
+
+    private void run(String sql, Clearance clearance) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(check(sql, clearance).sql());
+        }
+    }
+
+    List<List<String>> lookUp(String sql, Object... parameters) throws SQLException {
+        lookups++;
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            List<List<String>> rows = new ArrayList<>();
+            for (ResultSet results = statement.executeQuery(); results.next(); ) {
+                rows.add(Lookup.texts(results));
+            }
+            return rows;
+        }
+    }
+}

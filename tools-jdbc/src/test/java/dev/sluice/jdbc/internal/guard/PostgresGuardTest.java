@@ -1,0 +1,145 @@
+package dev.sluice.jdbc.internal.guard;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.jdbc.internal.engine.postgres.PostgresRules;
+import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.jdbc.testing.TestEngines;
+import dev.sluice.result.ErrorCode;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+
+class PostgresGuardTest extends GuardContract {
+    @Override
+    TestEngine engine() {
+        return TestEngines.POSTGRES;
+    }
+
+    @Override
+    SqlRules rules() {
+        return new PostgresRules();
+    }
+
+    @Override
+    void prepare(Connection connection) {
+        database.execute("""
+                CREATE EXTENSION pgcrypto; CREATE EXTENSION pg_trgm; CREATE EXTENSION tablefunc; CREATE EXTENSION citext;
+                CREATE EXTENSION hstore; CREATE SEQUENCE tickets; CREATE TYPE mood AS ENUM ('ok'); CREATE SCHEMA aside;
+                CREATE TABLE pg_notes (id int);
+                CREATE FUNCTION purge(int, int) RETURNS int LANGUAGE sql AS 'DELETE FROM orders; SELECT 1';
+                CREATE FUNCTION wipe(orders) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
+                CREATE FUNCTION note(text) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
+                CREATE FUNCTION initcap(int) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
+                CREATE FUNCTION verbose() RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
+                CREATE FUNCTION aside.reverse(text) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
+                CREATE AGGREGATE purged(int) (sfunc = purge, stype = int);
+                CREATE OPERATOR ### (function = purge, leftarg = int, rightarg = int);
+                CREATE FUNCTION peek() RETURNS text STABLE LANGUAGE sql AS 'SELECT min(note) FROM orders';
+                CREATE FUNCTION roll() RETURNS float LANGUAGE sql AS 'SELECT random()';
+                """);
+    }
+
+    @Test
+    void runsWhatComputesForEveryAccount() throws SQLException {
+        runs(restricted, """
+                SELECT random(), gen_random_uuid(), clock_timestamp(), now() AT TIME ZONE 'UTC', pg_size_pretty(1::bigint)
+                SELECT digest('a', 'sha1'), gen_salt('bf'), similarity('a', 'b'), 'a'::citext ~* 'A', 'a=>1'::hstore -> 'a'
+                SELECT o.note, (o).id, to_jsonb(o) ? 'id', reverse(note), pg_typeof(id) FROM orders o, generate_series(1, 2) n
+                SELECT 'ok'::mood, mood 'ok', 1::double precision, '{1}'::int[], 1::numeric(4, 1), x'1f', date '2026-01-01'
+                SELECT timestamp with time zone '2026-01-01', interval '1' day, 'a' BETWEEN 'a' AND 'b', 'a' LIKE 'a' ESCAPE '!'
+                SELECT count(*) FILTER (WHERE TRUE), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM orders GROUP BY CUBE (id)
+                SELECT e.key, r.a, (jsonb_each('{}')).value FROM jsonb_each('{}') e, jsonb_to_record('{}') AS r(a int, b text[])
+                SELECT ts_rewrite('a'::tsquery, 'a', 'b'), to_tsvector('english', 'a') @@ 'a', 1 OPERATOR(pg_catalog.+) 2
+                SELECT * FROM pg_notes, XMLTABLE('/a' PASSING xml '<a/>' COLUMNS n FOR ORDINALITY, b text PATH 'b') x
+                """);
+    }
+
+    @Test
+    void refusesEveryWayToAFunctionWithEffects() {
+        refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, """
+                SELECT nextval('tickets')
+                SELECT pg_catalog."pg_advisory_lock" /* gap */ (1)
+                SELECT * FROM ROWS FROM (PG_LS_DIR('.'))
+                SELECT table_to_xml('orders', TRUE, TRUE, '')
+                SELECT * FROM crosstab('SELECT 1, 2, 3') AS t(a int, b int)
+                SELECT ts_rewrite('a'::tsquery, 'SELECT ''a''::tsquery, ''b''::tsquery')
+                SELECT txid_current()
+                SELECT purge(1, 1)
+                SELECT aside.reverse('a')
+                SELECT initcap(1)
+                SELECT verbose()
+                SELECT purged(1)
+                SELECT 1 ### 1
+                SELECT o.wipe FROM orders o
+                SELECT public.orders.wipe FROM orders
+                SELECT ('a'::text).note
+                SELECT (ARRAY['PG_VERSION'])[1].pg_read_file
+                SELECT f.pg_read_file FROM unnest(ARRAY['PG_VERSION']) f
+                SELECT btrim.pg_read_file FROM trim('PG_VERSION')
+                SELECT u.note FROM current_user u
+                """);
+    }
+
+    @Test
+    void judgesAUsersFunctionAfreshEachTime() throws SQLException {
+        assertThatThrownBy(() -> lookUp(check("SELECT late()", open).sql())).isInstanceOf(SQLException.class);
+        database.execute("CREATE FUNCTION late() RETURNS int LANGUAGE sql AS 'SELECT 1'");
+        refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT late()");
+        database.execute("ALTER FUNCTION late() STABLE");
+        runs(open, "SELECT late()");
+        database.execute("ALTER FUNCTION late() VOLATILE");
+        refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT late()");
+    }
+
+    @Test
+    void letsTheOperatorAllowMore() throws SQLException {
+        assertThatThrownBy(() -> check("SELECT roll()", open)).hasMessageContaining("'functions'");
+        runs(clearance(true, true, "ROLL", "public.peek"), "SELECT roll(), peek()");
+        refuses(clearance(false, false, "aside.roll"), ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT roll()");
+    }
+
+    @Test
+    void closesCredentialsAlwaysAndOtherSessionsUnderRoles() throws SQLException {
+        refuses(open, ErrorCode.FORBIDDEN, """
+                SELECT * FROM pg_authid
+                SELECT * FROM (TABLE pg_catalog.PG_SHADOW) s
+                SELECT * FROM information_schema.user_mapping_options
+                """);
+        String activity = "SELECT query FROM pg_stat_activity\nSELECT * FROM pg_stat_get_activity(NULL)";
+        runs(open, activity);
+        refuses(shared, ErrorCode.FORBIDDEN, activity);
+    }
+
+    @Test
+    void closesWhatDescribesTheDatabaseUnderAPolicy() throws SQLException {
+        String catalogs = """
+                SELECT * FROM pg_stats
+                SELECT * FROM information_schema.columns
+                SELECT 'orders'::regclass
+                SELECT regtype('orders')
+                """;
+        String functions = """
+                SELECT peek()
+                SELECT pg_total_relation_size('orders')
+                SELECT has_column_privilege('orders', 'note', 'select')
+                SELECT to_regclass('orders')
+                SELECT obj_description(1, 'pg_class')
+                SELECT current_query()
+                SELECT ('role'::text).current_setting
+                SELECT coalesce(pg_typeof(1), 'orders')
+                """;
+        String rowTypes = """
+                SELECT (NULL::orders).*
+                SELECT CAST(NULL AS public.orders[])
+                SELECT orders '(1,a)'
+                SELECT _orders('{}')
+                SELECT ('{}'::text)._orders
+                SELECT * FROM jsonb_to_record('{}') AS r(o orders)
+                """;
+        runs(shared, catalogs + functions + rowTypes);
+        refuses(restricted, ErrorCode.FORBIDDEN, catalogs);
+        refuses(restricted, ErrorCode.FUNCTION_NOT_ALLOWED, functions);
+        refuses(restricted, ErrorCode.SQL_ERROR, rowTypes + "SELECT NULL::missing\nSELECT missing()");
+    }
+}
