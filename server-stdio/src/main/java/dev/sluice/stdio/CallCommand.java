@@ -1,7 +1,6 @@
 package dev.sluice.stdio;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
 import dev.sluice.internal.config.Configuration;
@@ -53,19 +52,16 @@ final class CallCommand extends Subcommand {
         try (Sluice sluice = Sources.open(configuration)) {
             Account account = accountOption.choose(configuration);
             List<ToolSpec> tools = sluice.tools(account);
-            Map<String, @Nullable Object> arguments = arguments(tools);
-            CallControl control = new CallControl();
-            ToolResult result;
-            try (OnSignal interrupted = new OnSignal(control::cancel)) {
-                result = sluice.call(account, tool, arguments, control);
-            }
+            ToolResult result = sluice.call(account, tool, arguments(tools));
             if (json) {
                 terminal.out().println(Texts.printable(result.json()));
             } else {
                 ResultText.lines(result.data()).forEach((result.isError() ? terminal.err() : terminal.out())::println);
             }
             if (!sluice.offers(account, tool)) {
-                terminal.err().println(Texts.choices(tool, tools.stream().map(ToolSpec::name).toList()));
+                terminal.err()
+                        .println(Texts.choices(
+                                tool, tools.stream().map(ToolSpec::name).toList()));
             }
             return result.isError() ? ExitCode.SOFTWARE : ExitCode.OK;
         }

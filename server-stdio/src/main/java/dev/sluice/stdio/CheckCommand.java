@@ -66,12 +66,11 @@ final class CheckCommand extends Subcommand {
     private static void print(PrintStream out, String subject, List<Finding> findings) {
         out.println(Texts.printable(subject));
         for (Finding finding : findings) {
-            String margin =
-                    switch (finding.level()) {
-                        case OK -> "  ok       ";
-                        case WARNING -> "  warning  ";
-                        case BROKEN -> "  BROKEN   ";
-                    };
+            String margin = switch (finding.level()) {
+                case OK -> "  ok       ";
+                case WARNING -> "  warning  ";
+                case BROKEN -> "  BROKEN   ";
+            };
             for (String line : finding.text().split("\n", -1)) {
                 out.println(margin + Texts.printable(line));
                 margin = MARGIN;

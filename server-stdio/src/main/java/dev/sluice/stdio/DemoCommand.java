@@ -31,7 +31,6 @@ final class DemoCommand extends Subcommand {
         Path trail = state.resolve("sluice/audit.jsonl");
         List.of(state, state.resolve("sluice"), trail)
                 .forEach(path -> path.toFile().deleteOnExit());
-        boolean asTold = true;
         try (McpSyncClient client = connect(state)) {
             client.initialize();
             out.println("An MCP client has started Sluice on a sample shop, and is offered "
@@ -39,12 +38,16 @@ final class DemoCommand extends Subcommand {
             int number = 0;
             for (Tour.Step step : Tour.STEPS) {
                 out.println("\n" + ++number + ". " + step.story() + "\n");
-                asTold &= show(out, client, step);
+                if (!show(out, client, step)) {
+                    terminal.err().println("sluice: that step went wrong. 'sluice check --demo' may say why");
+                    return ExitCode.SOFTWARE;
+                }
             }
         }
-        out.println("\nAll " + TrailVerifier.verify(trail).records() + " calls are in the audit trail, refusal too."
-                + "\nNow try your own: sluice setup claude-code postgres://user@host/database");
-        return asTold ? ExitCode.OK : ExitCode.SOFTWARE;
+        out.println(
+                "\nAll " + TrailVerifier.verify(trail).records() + " calls are in the audit trail, the refused one too."
+                        + "\nNow try your own: sluice setup claude-code postgres://user@host/database");
+        return ExitCode.OK;
     }
 
     /** Returns whether the call went as the story says. */

@@ -58,7 +58,8 @@ public final class Main {
     private static String usage(ParameterException wrong, String[] arguments) {
         String message = String.valueOf(wrong.getMessage());
         if (wrong instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
-            message = "Unknown option " + Texts.quote(unmatched.getUnmatched().get(0).replaceFirst("[=:].*", ""));
+            message = "Unknown option "
+                    + Texts.quote(unmatched.getUnmatched().get(0).replaceFirst("[=:].*", ""));
         }
         for (String argument : List.of(arguments)) {
             if (argument.matches("(?s).*[:=].*")) {

@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Spells any tool's result for a person: rows and lists of like objects as tables, and the rest as an outline. */
 final class ResultText {
     private static final String INDENT = "  ";
+    private static final Set<String> ROWS_FIELDS =
+            Set.of("returned", "truncated", "truncated_by", "notes", "duration_ms", "columns", "rows");
 
     private final List<String> lines = new ArrayList<>();
 
@@ -27,9 +30,10 @@ final class ResultText {
 
     private void value(@Nullable Object value, String indent) {
         if (value instanceof Map<?, ?> object) {
-            if (object.containsKey("returned")
+            if (ROWS_FIELDS.containsAll(object.keySet())
                     && object.get("columns") instanceof List<?> columns
-                    && object.get("rows") instanceof List<?> rows) {
+                    && object.get("rows") instanceof List<?> rows
+                    && rows.stream().allMatch(row -> row instanceof List)) {
                 rows(columns, rows, object.get("notes"), indent);
             } else {
                 object.forEach((name, field) -> field(TextTable.cell(name), field, indent));

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -31,7 +32,8 @@ import picocli.CommandLine.Parameters;
             "  sluice setup codex --config sluice.yaml --account acme"
         })
 final class SetupCommand extends Subcommand {
-    private static final Pattern LOCAL_PATH = Pattern.compile("((?:jdbc:)?(?:sqlite|duckdb|files):)?(?!//|\\w{2,}:)(.+)");
+    private static final Pattern LOCAL_PATH =
+            Pattern.compile("((?:jdbc:)?(?:sqlite|duckdb|files):)?(?!//|\\w{2,}:)(.+)");
 
     /** A user, a host, a database and at most a TLS mode. Anything more may be a secret. */
     private static final Pattern HARMLESS_URL = Pattern.compile(
@@ -85,11 +87,11 @@ final class SetupCommand extends Subcommand {
     }
 
     private Client client() {
-        List<String> ids = Arrays.stream(Client.values()).map(Client::id).toList();
-        if (!ids.contains(clientId)) {
-            throw new ConfigurationException("Name the client first: " + Texts.printable(String.join(", ", ids)));
-        }
-        return Client.values()[ids.indexOf(clientId)];
+        return Arrays.stream(Client.values())
+                .filter(client -> client.id().equals(clientId))
+                .findFirst()
+                .orElseThrow(() -> new ConfigurationException("Name the client first: "
+                        + Arrays.stream(Client.values()).map(Client::id).collect(Collectors.joining(", "))));
     }
 
     private static List<String> sourceVariables(Map<String, String> environment) {

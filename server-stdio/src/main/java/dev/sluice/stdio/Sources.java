@@ -36,11 +36,14 @@ final class Sources {
     @Option(names = "--url", paramLabel = "[NAME=]URL", description = "Adds a connection. May be repeated.")
     private List<String> urlOptions = new ArrayList<>();
 
+    /** Ctrl-C and SIGTERM close it too, so that no query is left running and no call is left out of the trail. */
     static Sluice open(Configuration configuration) {
-        return configuration.build(configuration
+        Sluice sluice = configuration.build(configuration
                 .builder(List.of(new JdbcConfiguration(), new AgentConfiguration()))
                 .audit(AuditSink.file(configuration.auditFile()))
                 .state(StateConfiguration.open(configuration)));
+        Runtime.getRuntime().addShutdownHook(new Thread(sluice::close, "sluice-stop"));
+        return sluice;
     }
 
     boolean isGiven() {

@@ -20,18 +20,14 @@ final class Tour {
                     "search_schema",
                     Map.of("connection", "shop", "query", "payments"),
                     false),
-            select(
-                    "One payment is negative, and one is dated in the future.",
-                    "SELECT id, order_id, amount, paid_at FROM payments\n"
-                            + "WHERE amount <= 0 OR paid_at > datetime('now')",
-                    false),
+            select("One payment is negative, and one is dated in the future.", """
+                    SELECT id, order_id, amount, paid_at FROM payments
+                    WHERE amount <= 0 OR paid_at > datetime('now')""", false),
             select("It tries to tidy up. The server refuses.", "DELETE FROM payments WHERE amount < 0", true),
-            select(
-                    "Whose was it? Email addresses are masked, even inside an expression.",
-                    "SELECT c.name, c.email, upper(c.email) AS loud FROM customers c\n"
-                            + "JOIN orders o ON o.customer_id = c.id\n"
-                            + "JOIN payments p ON p.order_id = o.id WHERE p.amount < 0",
-                    false));
+            select("Whose was it? Email addresses are masked, even inside an expression.", """
+                    SELECT c.name, c.email, upper(c.email) AS loud FROM customers c
+                    JOIN orders o ON o.customer_id = c.id
+                    JOIN payments p ON p.order_id = o.id WHERE p.amount < 0""", false));
 
     private Tour() {}
 

@@ -1,0 +1,91 @@
+package dev.sluice.stdio;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.jdbc.testing.Await;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@DisabledOnOs(OS.WINDOWS)
+@Timeout(300)
+class LauncherIT {
+    private static final Path LAUNCHER = Path.of("../bin/sluice").toAbsolutePath();
+
+    @TempDir
+    Path folder;
+
+    private Run launch(Path launcher, Map<String, String> variables, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(launcher.toString()));
+        command.addAll(List.of(arguments));
+        File out = folder.resolve("out").toFile();
+        File err = folder.resolve("err").toFile();
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectOutput(out)
+                .redirectError(err);
+        builder.environment().clear();
+        builder.environment().put("PATH", System.getenv("PATH"));
+        builder.environment().put("HOME", folder.toString());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().putAll(variables);
+        int status = builder.start().onExit().join().exitValue();
+        return new Run(status, Files.readString(out.toPath()), Files.readString(err.toPath()));
+    }
+
+    @Test
+    void theDemoRunsThroughALinkAndLeavesAnArchiveThatTheNextStartUses() throws IOException {
+        Path link = Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("my bin")).resolve("tour"), LAUNCHER);
+
+        Run demo = launch(link, Map.of(), "demo");
+
+        assertThat(demo.err()).isEmpty();
+        assertThat(demo.status()).isZero();
+        assertThat(demo.out()).contains("-4.99", "not_read_only", "***@");
+        Await.until(
+                "the archive is made",
+                Duration.ofMinutes(3),
+                () -> cached().anyMatch(name -> name.endsWith(".jsa"))
+                        && cached().noneMatch(name -> name.endsWith(".work")));
+        Run again = launch(link, Map.of("SLUICE_JAVA_OPTS", "-Xshare:on -Xlog:class+load:stderr"), "--version");
+        assertThat(again.out()).matches("sluice \\d\\S+\n");
+        assertThat(again.err()).contains("dev.sluice.stdio.Main source: shared objects file");
+    }
+
+    private Stream<String> cached() {
+        try {
+            Path home = LAUNCHER.resolveSibling("..").toRealPath();
+            return Stream.of(new File(folder + "/.cache/sluice" + home).list());
+        } catch (IOException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void aMissingOrOldJavaGivesOnePlainLine() throws IOException {
+        Path old = Files.createDirectories(folder.resolve("old/bin")).resolve("java");
+        Files.writeString(old, "#!/bin/sh\necho 'openjdk version \"1.8.0_402\"' >&2\n");
+        assertThat(old.toFile().setExecutable(true)).isTrue();
+
+        assertThat(launch(LAUNCHER, Map.of("JAVA_HOME", folder + "/old"), "demo")
+                        .err())
+                .hasLineCount(1)
+                .contains("is Java 8", "17 or later");
+        assertThat(launch(LAUNCHER, Map.of("JAVA_HOME", folder + "/none"), "demo")
+                        .err())
+                .hasLineCount(1)
+                .contains("JAVA_HOME");
+    }
+}
