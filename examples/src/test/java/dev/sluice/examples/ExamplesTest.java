@@ -1,0 +1,90 @@
+package dev.sluice.examples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.mcp.HttpClients;
+import dev.sluice.rest.testing.StandIn;
+import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.context.ConfigurableApplicationContext;
+
+class ExamplesTest {
+    private static String printedBy(Executable example) throws Throwable {
+        PrintStream original = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            example.execute();
+        } finally {
+            System.setOut(original);
+        }
+        return printed.toString(UTF_8);
+    }
+
+    private static String orders(int port, String token) {
+        try (McpSyncClient client = new HttpClients(port, token).initialized()) {
+            return client.callTool(new CallToolRequest("run_select", Map.of("sql", "SELECT * FROM orders"), null))
+                    .structuredContent()
+                    .toString();
+        }
+    }
+
+    @Test
+    void directCall() throws Throwable {
+        assertThat(printedBy(() -> DirectCall.main(new String[0]))).contains("\"rows\":[[\"tea\"]]}");
+    }
+
+    @Test
+    void customTool() throws Throwable {
+        assertThat(printedBy(() -> CustomTool.main(new String[0])))
+                .containsSubsequence(
+                        "audit: list_time_zones ok",
+                        "\"returned\":3,\"truncated\":true",
+                        "audit: list_time_zones invalid_argument");
+    }
+
+    @Test
+    void askAnAgent() throws Throwable {
+        try (StandIn service = StandIn.start()) {
+            service.agent("NL2SQL_0A1B2C3D", "a-key-of-the-test");
+            String[] arguments = {service.url(), "NL2SQL_0A1B2C3D", "a-key-of-the-test"};
+
+            assertThat(printedBy(() -> AskAnAgent.main(arguments))).contains("\"answered\":true");
+        }
+    }
+
+    @Test
+    void multiTenantApp(@TempDir Path folder) throws Exception {
+        MultiTenantApp app = new MultiTenantApp();
+        Server server = app.start(HostDatabase.create(), folder.resolve("audit.jsonl"));
+        try {
+            int port = server.getURI().getPort();
+
+            assertThat(orders(port, app.logIn("acme", 1))).contains("rows=[[1, 1, tea, ***3333]]");
+            assertThat(orders(port, app.logIn("globex", 2))).contains("rows=[[2, 2, mug, null]]");
+            assertThat(new HttpClients(port, "forged").post("{}").statusCode()).isEqualTo(401);
+        } finally {
+            server.stop();
+        }
+    }
+
+    @Test
+    void springBootApp() {
+        try (ConfigurableApplicationContext context = SpringBootApp.start()) {
+            int port = context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
+
+            assertThat(orders(port, context.getBean(SpringBootApp.class).token()))
+                    .contains("rows=[[1, 1, tea], [2, 2, mug]]");
+            assertThat(new HttpClients(port, "forged").post("{}").statusCode()).isEqualTo(401);
+        }
+    }
+}
