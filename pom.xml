@@ -24,6 +24,8 @@
     <module>tools-rest</module>
     <module>server-stdio</module>
     <module>server-http</module>
+    <module>examples</module>
+    <module>bin</module>
   </modules>
 
   <properties>

@@ -32,7 +32,7 @@ build() {
   # Clients start several servers at once, and two builds in one folder would spoil each other.
   (
     if command -v flock >/dev/null; then flock 9; fi
-    [ -f "$jar" ] || mvn -B -f "$home/pom.xml" -P '!lint' -DskipTests -pl "$module" -am package >"$log" 2>&1
+    [ -f "$jar" ] || mvn -B -f "$home/pom.xml" -P '!lint' -Dquick -DskipTests -pl "$module" -am package >"$log" 2>&1
   ) </dev/null 9>"$home/target/build.lock" || fail "the build failed. $log says why."
 }
 

@@ -1,0 +1,18 @@
+@echo off
+rem Starts sluice-http on Windows. This launcher has not been run on Windows.
+setlocal
+set "JAR=%~dp0..\sluice-http.jar"
+if not exist "%JAR%" set "JAR=%~dp0..\server-http\target\sluice-http.jar"
+if not exist "%JAR%" (
+  echo sluice-http: it is not built. Run "mvn package -DskipTests" first. 1>&2
+  exit /b 1
+)
+set "JAVA=java"
+if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
+rem Only Java 17 and later know this option.
+"%JAVA%" --enable-native-access=ALL-UNNAMED -version >nul 2>&1
+if errorlevel 1 (
+  echo sluice-http: install Java 17 or later, or set JAVA_HOME. 1>&2
+  exit /b 1
+)
+"%JAVA%" -Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8 %SLUICE_JAVA_OPTS% -jar "%JAR%" %*
