@@ -1,6 +1,7 @@
 package dev.sluice.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.sluice.internal.text.Texts;
 import java.io.IOException;
@@ -42,6 +43,7 @@ final class HttpService implements AutoCloseable {
 
     private final Server jetty = new Server(new QueuedThreadPool(MAX_THREADS, 8));
     private final ServerConnector connector = new ServerConnector(jetty, new HttpConnectionFactory(http()));
+    private final GracefulHandler inFlight = new GracefulHandler();
     private final LiveRules rules;
 
     private HttpService(InetSocketAddress address, LiveRules rules, Metrics metrics) {
@@ -54,9 +56,9 @@ final class HttpService implements AutoCloseable {
         context.addServlet(new Routes(rules, metrics), "/*");
         context.setErrorHandler(HttpService::sendPlainError);
         jetty.addConnector(connector);
-        jetty.setHandler(new GracefulHandler(context));
+        inFlight.setHandler(context);
+        jetty.setHandler(inFlight);
         jetty.setErrorHandler(HttpService::sendPlainError);
-        jetty.setStopTimeout(TO_STOP.toMillis());
     }
 
     /** Starts serving. The service owns the rules from here on, even if it fails to start. */
@@ -90,6 +92,13 @@ final class HttpService implements AutoCloseable {
     public void close() {
         LOG.info("Stopping once the calls in flight have finished");
         try (rules) {
+            // Jetty's own graceful stop would also wait for clients to close their idle connections.
+            connector.setAccepting(false);
+            connector.close();
+            inFlight.shutdown()
+                    .copy()
+                    .completeOnTimeout(null, TO_STOP.toSeconds(), SECONDS)
+                    .join();
             LifeCycle.stop(jetty);
         }
         LOG.info("Stopped");

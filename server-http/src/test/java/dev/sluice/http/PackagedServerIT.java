@@ -2,17 +2,21 @@ package dev.sluice.http;
 
 import static dev.sluice.http.TestServer.ONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.jdbc.testing.Await;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngines;
 import dev.sluice.mcp.HttpClients;
+import dev.sluice.mcp.RawHttp;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,11 +65,21 @@ class PackagedServerIT {
 
             assertThat(process.toHandle().destroy()).isTrue();
             awaitLog("Stopping");
-            Thread.sleep(1500); // Past the second for which a stopping Jetty keeps an idle connection.
+            Await.until("the port is closed", Duration.ofSeconds(10), () -> isClosed(client.port()));
+            Thread.sleep(600); // Long enough for the reply to have begun.
             table.release();
 
             assertThat(TestServer.outcome(slow.join())).isEqualTo("[[0]]");
+            assertThat(process.waitFor(30, SECONDS)).as("with the client's connection still open").isTrue();
             awaitLog("Stopped");
+        }
+    }
+
+    private static boolean isClosed(int port) {
+        try (RawHttp probe = new RawHttp(port)) {
+            return false;
+        } catch (IOException refused) {
+            return true;
         }
     }
 

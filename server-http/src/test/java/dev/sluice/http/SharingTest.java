@@ -29,9 +29,8 @@ class SharingTest {
 
     @Test
     void oneAccountsFloodLeavesThreadsAndConnectionsForAnother() throws Exception {
-        int running = Limits.defaults().maxConcurrentCalls();
-        int admitted = running + HttpService.MAX_WAITING_PER_ACCOUNT;
-        try (TestServer server = new TestServer(folder, tenants);
+        int admitted = Limits.defaults().maxConcurrentCalls() + HttpService.MAX_WAITING_PER_ACCOUNT;
+        try (TestServer server = new TestServer(folder, tenants.replace("{url:", "{pool_size: 4, url:"));
                 HeldTable table = new HeldTable(database)) {
             List<CompletableFuture<String>> flood = Stream.generate(() -> server.selectAsync(ONE, HeldTable.QUERY))
                     .limit(admitted + 1)
@@ -39,7 +38,7 @@ class SharingTest {
             assertThat(CompletableFuture.anyOf(flood.toArray(CompletableFuture[]::new))
                             .join())
                     .isEqualTo("429");
-            table.awaitBlocked(running);
+            table.awaitBlocked(3);
 
             assertThat(server.select(TWO, "SELECT count(*) FROM notes")).isEqualTo("[[2]]");
 
