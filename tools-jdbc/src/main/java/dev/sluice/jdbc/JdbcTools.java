@@ -6,6 +6,7 @@ import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.database.ConnectionCheck;
 import dev.sluice.jdbc.internal.database.Database;
 import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.policy.PolicyCheck;
 import dev.sluice.jdbc.internal.tool.ReadTools;
 import dev.sluice.tool.Checkup;
 import dev.sluice.tool.Tool;
@@ -69,7 +70,9 @@ public final class JdbcTools implements ToolProvider {
     @Override
     public void check(Checkup checkup) {
         for (Database database : databases.all()) {
-            new ConnectionCheck(database, checkup).run();
+            if (new ConnectionCheck(database, checkup).run()) {
+                new PolicyCheck(database.policy(), checkup, database.source()::read).run();
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.policy;
 import dev.sluice.jdbc.internal.guard.Clearance;
 import dev.sluice.jdbc.internal.guard.Guard;
 import dev.sluice.jdbc.internal.guard.Lookup;
+import dev.sluice.jdbc.internal.policy.rule.Reach;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -11,7 +12,6 @@ import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** The guard, as one account meets it in one session. */
 final class Checkpoint {
@@ -43,7 +43,7 @@ final class Checkpoint {
                 rules.restrict(),
                 rules.functions(),
                 confinement.database(),
-                reach());
+                reach()::includes);
         return guard.check(query, clearance, Lookup.in(session));
     }
 
@@ -61,9 +61,7 @@ final class Checkpoint {
         }
     }
 
-    /** Returns the test of whether a schema is within the connection's reach. */
-    Predicate<String> reach() throws SQLException {
-        Optional<String> database = confinement.database();
-        return schema -> database.isEmpty() || database.get().equals(schema) || rules.listSchema(schema);
+    Reach reach() throws SQLException {
+        return new Reach(confinement.database(), rules);
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.guard.Guard;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.Quirk;
@@ -53,7 +54,7 @@ public final class ConnectionPolicy {
     public void validate(Role role) {
         Grant grant = role.grants().get(connection);
         if (grant != null) {
-            regime(grant.policy(), "The grant of " + Texts.quote(connection) + " to role " + Texts.quote(role.name()));
+            regime(grant);
         }
     }
 
@@ -67,16 +68,37 @@ public final class ConnectionPolicy {
         Regime regime = regime(session.call().scope());
         regime.enter(session);
         Catalog catalog = dialect.catalog(session);
-        Checkpoint checkpoint = new Checkpoint(guard, session, regime.rules(), () -> database(catalog));
+        Checkpoint checkpoint = checkpoint(session, regime, catalog);
         if (regime.rules().restrict()) {
-            return new RestrictedView(dialect, catalog, checkpoint, () -> regime.apply(session, checkpoint));
+            Attributes attributes = Attributes.of(session.call().scope().account());
+            return new RestrictedView(
+                    dialect, catalog, checkpoint, () -> regime.apply(session, checkpoint, attributes));
         }
         return new OpenView(dialect, catalog, checkpoint);
     }
 
+    String connection() {
+        return connection;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    boolean restrictsEveryAccount() {
+        return own.restricts();
+    }
+
+    Checkpoint checkpoint(Session session, Regime regime, Catalog catalog) {
+        return new Checkpoint(guard, session, regime.rules(), () -> database(catalog));
+    }
+
     Regime regime(Scope scope) {
-        Grant grant =
-                scope.grant(connection).orElseThrow(() -> new IllegalStateException("Not granted: " + connection));
+        return regime(
+                scope.grant(connection).orElseThrow(() -> new IllegalStateException("Not granted: " + connection)));
+    }
+
+    private Regime regime(Grant grant) {
         return regime(grant.policy(), "The grant of " + Texts.quote(connection));
     }
 

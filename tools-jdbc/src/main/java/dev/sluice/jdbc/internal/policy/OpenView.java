@@ -9,6 +9,7 @@ import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.PlanNode;
+import dev.sluice.jdbc.internal.policy.rule.Reach;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.result.Column;
 import dev.sluice.result.ToolException;
@@ -61,23 +62,33 @@ final class OpenView implements AccountView {
     @Override
     public Optional<Table> describe(TableName name) throws SQLException {
         Predicate<TableName> reach = reach();
-        if (!reach.test(name)) {
-            return Optional.empty();
-        }
-        return catalog.describe(name)
-                .map(table -> new Table(
-                        table.name(),
-                        table.kind(),
-                        table.comment(),
-                        table.columns(),
-                        table.primaryKey(),
-                        table.foreignKeys().stream()
-                                .filter(key -> reach.test(key.target()))
-                                .toList(),
-                        table.referencedBy().stream()
-                                .filter(key -> reach.test(key.table()))
-                                .toList(),
-                        table.indexes()));
+        return reach.test(name) ? catalog.describe(name).map(table -> within(reach, table)) : Optional.empty();
+    }
+
+    @Override
+    public List<Table> outline(String schema) throws SQLException {
+        Predicate<TableName> reach = reach();
+        return checkpoint.reach().includes(schema)
+                ? catalog.outline(schema).stream()
+                        .map(table -> within(reach, table))
+                        .toList()
+                : List.of();
+    }
+
+    private static Table within(Predicate<TableName> reach, Table table) {
+        return new Table(
+                table.name(),
+                table.kind(),
+                table.comment(),
+                table.columns(),
+                table.primaryKey(),
+                table.foreignKeys().stream()
+                        .filter(key -> reach.test(key.target()))
+                        .toList(),
+                table.referencedBy().stream()
+                        .filter(key -> reach.test(key.table()))
+                        .toList(),
+                table.indexes());
     }
 
     @Override
@@ -111,12 +122,12 @@ final class OpenView implements AccountView {
     }
 
     private List<String> reached(List<String> schemas) throws SQLException {
-        return schemas.stream().filter(checkpoint.reach()).toList();
+        return schemas.stream().filter(checkpoint.reach()::includes).toList();
     }
 
     private Predicate<TableName> reach() throws SQLException {
-        Predicate<String> reach = checkpoint.reach();
-        return table -> reach.test(table.schema()) || table.schema().equals("information_schema");
+        Reach reach = checkpoint.reach();
+        return table -> reach.includes(table) || table.schema().equals("information_schema");
     }
 
     private final class Unchanged implements ReadyQuery {

@@ -17,12 +17,14 @@ import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Fragments;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** One role's rules on one connection, checked as far as they can be without the database. Thread-safe. */
 final class Regime {
@@ -42,6 +44,8 @@ final class Regime {
         this.dialect = dialect;
         this.hashKey = hashKey;
         rules.all().forEach(rule -> rule.sql().ifPresent(sql -> attributeNames.addAll(attributesIn(sql))));
+        Stream.concat(rules.settings().values().stream(), rules.databaseRole().stream())
+                .forEach(value -> Attributes.referredToBy(value).ifPresent(attributeNames::add));
         if (hashKey.isEmpty()
                 && rules.all().stream().anyMatch(rule -> rule.mask().equals(Optional.of(Mask.HASH)))) {
             throw new IllegalArgumentException("the hash mask needs mask_secret; set it to a long random text");
@@ -60,12 +64,17 @@ final class Regime {
         }
     }
 
+    /** Returns the names of the attributes that every account of the role must have. */
+    Set<String> attributeNames() {
+        return Collections.unmodifiableSet(attributeNames);
+    }
+
     Rules rules() {
         return rules;
     }
 
     /** Returns the names of the attributes in a rule. One that cannot be read has none, and fails when it is used. */
-    List<String> attributesIn(String sql) {
+    private List<String> attributesIn(String sql) {
         try {
             return Fragments.parameters(sql, dialect.policy().syntax()).stream()
                     .map(Fragments.Parameter::name)
@@ -76,9 +85,9 @@ final class Regime {
     }
 
     /** Returns the rules as they bear on the database that a session sees. */
-    Enforcement apply(Session session, Checkpoint checkpoint) throws SQLException {
+    Enforcement apply(Session session, Checkpoint checkpoint, Attributes attributes) throws SQLException {
         Directory directory = new Directory(dialect.policy().relations(session));
-        Attributes attributes = new Attributes(session.call().scope().account());
+
         return new Enforcement(
                 rules,
                 new Visibility(rules, directory, new Derivations(directory, checkpoint::readView), checkpoint.reach()),
@@ -92,7 +101,7 @@ final class Regime {
      * @throws ToolException {@code policy_error} if one is missing, or the engine does not take them
      */
     void enter(Session session) throws SQLException {
-        Attributes attributes = new Attributes(session.call().scope().account());
+        Attributes attributes = Attributes.of(session.call().scope().account());
         attributeNames.forEach(attributes::value);
         if (!shapesTransactions()) {
             return;

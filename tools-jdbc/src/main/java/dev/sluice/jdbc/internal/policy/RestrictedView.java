@@ -78,6 +78,11 @@ final class RestrictedView implements AccountView {
     }
 
     @Override
+    public List<Table> outline(String schema) throws SQLException {
+        return answer(open -> open.visible().outline(schema));
+    }
+
+    @Override
     public List<ColumnSummary> columnsMentioning(List<String> schemas, List<String> fragments) throws SQLException {
         return answer(open -> open.visible().columnsMentioning(schemas, fragments));
     }

@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,11 @@ public interface PolicyDialect {
      * that query's conditions inside. Without one, a caller's condition could fail on a filtered-out row and quote it.
      */
     String fence();
+
+    /** Returns a SELECT behind a fence that is fit to stand in a caller's query. */
+    default String fenced(String select, Query query) {
+        return select + " " + fence();
+    }
 
     /** Returns the words after {@code name AS} that keep a WITH entry from being computed ahead, if any are needed. */
     default String inlineHint() {

@@ -101,12 +101,13 @@ final class MySqlPolicy implements PolicyDialect {
         @Override
         public String hash(String text, HashKey key) {
             String inner = digest(key.innerHex(), "CAST(CONVERT(" + text + " USING utf8mb4) AS BINARY)");
-            return "CONCAT(LEFT(" + digest(key.outerHex(), "UNHEX(" + inner + ")") + ", 32), LEFT(" + text + ", 0))";
+            return "CONCAT(CONVERT(LEFT(" + digest(key.outerHex(), "UNHEX(" + inner + ")") + ", 32) USING ascii), LEFT("
+                    + text + ", 0))";
         }
 
         @Override
         public String computed(String text, String expression) {
-            return "CONCAT(" + expression + ", LEFT(" + text + ", 0))";
+            return "IF(" + text + " IS NULL, NULL, CONCAT(" + expression + "))";
         }
 
         private static String digest(String padHex, String bytes) {

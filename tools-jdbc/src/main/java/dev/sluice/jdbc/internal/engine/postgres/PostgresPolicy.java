@@ -8,9 +8,12 @@ import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.relation.TransactionSettings;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,6 +21,7 @@ import java.util.Set;
 final class PostgresPolicy implements PolicyDialect {
     private static final Set<Quirk> QUIRKS = EnumSet.of(
             Quirk.EXACT_COLUMN_NAMES, Quirk.SAFE_COMPARISONS, Quirk.CORRELATED_FENCES, Quirk.GROUPS_BY_STORED_KEY);
+    private static final Set<String> AFTER_PATTERN = Words.setOf(") , AND OR THEN GROUP ORDER LIMIT UNION");
 
     @Override
     public Syntax syntax() {
@@ -42,6 +46,33 @@ final class PostgresPolicy implements PolicyDialect {
     @Override
     public String fence() {
         return "OFFSET 0";
+    }
+
+    @Override
+    public String fenced(String select, Query query) {
+        // The planner looks through a plain fence, and tries patterns on the common values of the whole table. One that
+        // fails as it matches would tell which values those are. It takes no statistics from a set operation.
+        String opaque = mayMisuseAPattern(query.tokens()) ? " UNION ALL (" + select + " LIMIT 0)" : "";
+        return select + opaque + " " + fence();
+    }
+
+    private static boolean mayMisuseAPattern(List<Token> tokens) {
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            boolean matches = token.key().contains("~~")
+                    || (token.isName() && token.value().endsWith("like"));
+            if (matches && !isPlainPattern(tokens.subList(i + 1, Math.min(i + 3, tokens.size())))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isPlainPattern(List<Token> next) {
+        return !next.isEmpty()
+                && next.get(0).text().startsWith("'")
+                && !next.get(0).text().contains("\\")
+                && (next.size() == 1 || AFTER_PATTERN.contains(next.get(1).key()));
     }
 
     @Override

@@ -31,7 +31,7 @@ final class Preamble {
 
     /** Makes a name in quotes mean an empty table. */
     void shadow(String name) {
-        shadows.add(name + " AS (SELECT * FROM (SELECT 1 AS one) AS nothing WHERE 1 = 0)");
+        shadows.add(name + " AS (SELECT * FROM (SELECT 1 AS no_column) AS no_rows WHERE 1 = 0)");
     }
 
     /** Adds the entries to the query's leading WITH list, or as one, and returns where they will stand. */

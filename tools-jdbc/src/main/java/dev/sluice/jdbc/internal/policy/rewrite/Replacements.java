@@ -67,9 +67,9 @@ final class Replacements {
         List<String> conditions = new ArrayList<>(narrowing.conditions(source, this::unfenced));
         List<String> correlations = narrowing.correlations(source);
         conditions.addAll(correlations);
-        String select = "SELECT " + columns(source) + " FROM " + unfenced(source)
-                + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions)) + " "
-                + dialect.policy().fence();
+        String rows = "SELECT " + columns(source) + " FROM " + unfenced(source)
+                + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+        String select = dialect.policy().fenced(rows, sources.query());
         return correlations.isEmpty() ? preamble.define(select, tableName(source)) : "(" + select + ")";
     }
 

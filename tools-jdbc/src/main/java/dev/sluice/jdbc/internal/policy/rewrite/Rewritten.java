@@ -86,7 +86,7 @@ public final class Rewritten {
             }
         }
         int at = sql.indexOf(reported, preamble.end());
-        if (at < 0 || (caller().contains(reported) && reported.length() < CUT_LABEL)) {
+        if (at < 0) {
             return restore(reported);
         }
         Span start = splice.originOf(at);

@@ -87,7 +87,13 @@ final class RuleSql {
 
     private Query read(String text, String subject) {
         try {
-            String bound = Fragments.bind(text, syntax, name -> dialect.policy().attribute(attributes.value(name)));
+            String bound = Fragments.bind(
+                    text,
+                    syntax,
+                    name -> attributes
+                            .value(name)
+                            .map(dialect.policy()::attribute)
+                            .orElse("NULL"));
             return QueryReader.read(OPENING + Fragments.expression(bound, syntax) + ")", syntax);
         } catch (IllegalArgumentException e) {
             throw RuleFault.closing(subject + " cannot take an attribute: " + e.getMessage());
@@ -101,7 +107,8 @@ final class RuleSql {
     /** The engine would take the text {@code 2nd} for tenant 2, and {@code none} for tenant 0. */
     private void requireNumbers(String text, List<Relation> tables, String subject) throws SQLException {
         for (Fragments.Parameter parameter : Fragments.parameters(text, syntax)) {
-            if (attributes.value(parameter.name()) instanceof String value && !value.matches("-?\\d+(\\.\\d+)?")) {
+            if (attributes.value(parameter.name()).orElse(0) instanceof String value
+                    && !value.matches("-?\\d+(\\.\\d+)?")) {
                 for (String column : comparedWith(parameter, Lexer.tokens(text, syntax))) {
                     if (isNumber(column, tables)) {
                         throw RuleFault.closing(subject + " compares the number " + Texts.quote(column)

@@ -2,36 +2,57 @@ package dev.sluice.jdbc.internal.policy.rule;
 
 import dev.sluice.access.Account;
 import dev.sluice.internal.text.Texts;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The values that {@code :name} stands for in one account's rules. */
 public final class Attributes {
     private static final Pattern REFERENCE = Pattern.compile(":([\\p{L}_][\\p{L}\\p{N}_]*)");
 
-    private final Account account;
+    private final @Nullable Account account;
 
-    public Attributes(Account account) {
+    private Attributes(@Nullable Account account) {
         this.account = account;
     }
 
+    public static Attributes of(Account account) {
+        return new Attributes(account);
+    }
+
+    /** Returns attributes that are all null, with which a rule can be tried when no account is at hand. */
+    public static Attributes nulls() {
+        return new Attributes(null);
+    }
+
+    /** Returns the attribute that a setting's value stands for, if the value is just {@code :name}. */
+    public static Optional<String> referredToBy(String setting) {
+        Matcher reference = REFERENCE.matcher(setting);
+        return reference.matches() ? Optional.of(reference.group(1)) : Optional.empty();
+    }
+
     /**
-     * Returns a string, a number or a boolean.
+     * Returns a string, a number or a boolean; or nothing, if these are the {@link #nulls()}.
      *
      * @throws ToolException {@code policy_error} if the account has no such attribute
      */
-    public Object value(String name) {
+    public Optional<Object> value(String name) {
+        if (account == null) {
+            return Optional.empty();
+        }
         Object value = account.attributes().get(name);
         if (value == null) {
             throw RuleFault.closing("the account " + Texts.quote(account.name()) + " has no attribute "
                     + Texts.quote(name) + ", which a rule of its role needs");
         }
-        return value;
+        return Optional.of(value);
     }
 
-    /** Returns a setting's value: the attribute's if it is just {@code :name}, and otherwise the text as it is. */
+    /** Returns a setting's value: the attribute's if it refers to one, and otherwise the text as it is. */
     public String text(String setting) {
-        Matcher reference = REFERENCE.matcher(setting);
-        return reference.matches() ? String.valueOf(value(reference.group(1))) : setting;
+        return referredToBy(setting)
+                .map(name -> String.valueOf(value(name).orElseThrow()))
+                .orElse(setting);
     }
 }

@@ -45,10 +45,4 @@ public final class RuleSet {
         }
         return found;
     }
-
-    boolean listsSchema(String schema) {
-        return all.stream()
-                .anyMatch(
-                        rule -> rule.kind() == Rule.Kind.TABLES && rule.table().namesSchema(schema));
-    }
 }

@@ -61,9 +61,12 @@ public final class Rules {
         return sets.stream().flatMap(set -> set.all().stream()).toList();
     }
 
-    /** Tells whether a {@code tables} key spells out this schema. */
-    public boolean listSchema(String schema) {
-        return sets.stream().anyMatch(set -> set.listsSchema(schema));
+    /** Returns the names under every {@code tables} key. */
+    Stream<TablePattern> listed() {
+        return sets.stream()
+                .flatMap(set -> set.all().stream())
+                .filter(rule -> rule.kind() == Rule.Kind.TABLES)
+                .map(Rule::table);
     }
 
     public Set<String> functions() {

@@ -37,11 +37,15 @@ final class Judge {
     }
 
     boolean hides(Relation relation) throws SQLException {
-        return !isListed(relation) || !on(Rule.Kind.HIDE_TABLES, relation).isEmpty() || exposesSources(relation);
+        return hidesByName(relation) || exposesSources(relation);
+    }
+
+    boolean hidesByName(Relation relation) throws SQLException {
+        return !isListed(relation) || !on(Rule.Kind.HIDE_TABLES, relation).isEmpty();
     }
 
     /** Tells whether the {@code tables} key, if there is one, names every topmost table that shows these rows. */
-    boolean isListed(Relation relation) throws SQLException {
+    private boolean isListed(Relation relation) throws SQLException {
         if (!rules.listsTables()) {
             return true;
         }

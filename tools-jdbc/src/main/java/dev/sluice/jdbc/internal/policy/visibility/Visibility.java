@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.policy.rule.Reach;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
@@ -21,12 +22,11 @@ import java.util.function.Predicate;
 public final class Visibility {
     private final Directory directory;
     private final Derivations derivations;
-    private final Predicate<String> reach;
+    private final Reach reach;
     private final List<Judge> judges;
     private final Map<Relation, Exposure> exposures = new HashMap<>();
 
-    /** The reach tells which schemas the connection may read at all. */
-    public Visibility(Rules rules, Directory directory, Derivations derivations, Predicate<String> reach) {
+    public Visibility(Rules rules, Directory directory, Derivations derivations, Reach reach) {
         this.directory = directory;
         this.derivations = derivations;
         this.reach = reach;
@@ -39,8 +39,9 @@ public final class Visibility {
         return directory;
     }
 
-    boolean reaches(String schema) {
-        return reach.test(schema);
+    /** Tells whether the connection may read a schema at all. */
+    public boolean reaches(String schema) {
+        return reach.includes(schema);
     }
 
     /** Readies the answers about many tables with a few questions to the catalog. */
@@ -81,7 +82,7 @@ public final class Visibility {
     }
 
     public boolean shows(Relation relation) throws SQLException {
-        if (relation.kind() == Relation.Kind.SYSTEM || !reaches(relation.name().schema())) {
+        if (relation.kind() == Relation.Kind.SYSTEM || !reach.includes(relation.name())) {
             return false;
         }
         for (Judge judge : judges) {
@@ -90,6 +91,23 @@ public final class Visibility {
             }
         }
         return true;
+    }
+
+    /** Tells whether a relation is hidden by no rule of its own, but for what it reads. */
+    public boolean hidesOnlyForItsSources(Relation relation) throws SQLException {
+        for (Judge judge : judges) {
+            if (judge.hidesByName(relation)) {
+                return false;
+            }
+        }
+        return relation.kind() == Relation.Kind.DERIVED && !shows(relation);
+    }
+
+    /** Tells whether a column of a visible table is masked. */
+    public boolean masks(TableName table, String column) throws SQLException {
+        Optional<Relation> relation = find(table);
+        return relation.isPresent()
+                && rules(Rule.Kind.MASK, relation.get()).stream().anyMatch(rule -> rule.matchesColumn(column));
     }
 
     /** Tells whether the account may read a relation directly, because no rule touches it. */

@@ -126,9 +126,27 @@ public final class VisibleCatalog implements Catalog {
         if (relation.isEmpty() || whole.isEmpty()) {
             return Optional.empty();
         }
-        Table table = whole.get();
-        ShownTable shown = new ShownTable(table, visibility.exposure(relation.get()));
-        return Optional.of(new Table(
+        return Optional.of(shown(whole.get(), relation.get()));
+    }
+
+    @Override
+    public List<Table> outline(String schema) throws SQLException {
+        List<Table> tables = visibility.reaches(schema) ? catalog.outline(schema) : List.of();
+        List<TableName> names = tables.stream().map(Table::name).toList();
+        visibility.directory().loadFields(visible(names));
+        List<Table> shown = new ArrayList<>();
+        for (Table table : tables) {
+            Optional<Relation> relation = visibility.find(table.name());
+            if (relation.isPresent()) {
+                shown.add(shown(table, relation.get()));
+            }
+        }
+        return shown;
+    }
+
+    private Table shown(Table table, Relation relation) throws SQLException {
+        ShownTable shown = new ShownTable(table, visibility.exposure(relation));
+        return new Table(
                 table.name(),
                 table.kind(),
                 table.comment(),
@@ -136,7 +154,7 @@ public final class VisibleCatalog implements Catalog {
                 shown.primaryKey(),
                 shownKeys(table.foreignKeys()),
                 shownKeys(table.referencedBy()),
-                shown.indexes()));
+                shown.indexes());
     }
 
     private List<ForeignKey> shownKeys(List<ForeignKey> keys) throws SQLException {
@@ -173,11 +191,15 @@ public final class VisibleCatalog implements Catalog {
     }
 
     private void loadColumnRules(List<TableName> tables) throws SQLException {
+        visibility.loadColumnRules(visible(tables));
+    }
+
+    private List<Relation> visible(List<TableName> tables) throws SQLException {
         visibility.load(tables);
         List<Relation> relations = new ArrayList<>();
         for (TableName table : tables) {
             visibility.find(table).ifPresent(relations::add);
         }
-        visibility.loadColumnRules(relations);
+        return relations;
     }
 }

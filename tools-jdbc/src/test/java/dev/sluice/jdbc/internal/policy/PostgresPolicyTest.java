@@ -1,0 +1,183 @@
+package dev.sluice.jdbc.internal.policy;
+
+import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
+import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.sluice.Sluice;
+import dev.sluice.access.Account;
+import dev.sluice.access.Mask;
+import dev.sluice.access.Policy;
+import dev.sluice.access.Role;
+import dev.sluice.jdbc.JdbcConnection;
+import dev.sluice.jdbc.JdbcTools;
+import dev.sluice.jdbc.testing.Caller;
+import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.jdbc.testing.TestEngines;
+import dev.sluice.result.ErrorCode;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+final class PostgresPolicyTest extends PolicySuite {
+    @Override
+    TestEngine engine() {
+        return TestEngines.POSTGRES;
+    }
+
+    @Override
+    String failsUnlessNumber(String text) {
+        return text + "::int";
+    }
+
+    @Override
+    String schema() {
+        return "public";
+    }
+
+    @Override
+    void analyze(TestDatabase database) {
+        database.execute("ANALYZE");
+    }
+
+    @Test
+    void answersItsOwnSyntax() {
+        assertThat(support.rows("SELECT count(*) FROM ONLY people TABLESAMPLE SYSTEM (100)"))
+                .isEqualTo("[[2]]");
+        assertThat(support.rows("SELECT count(*) FROM (TABLE sales) t")).isEqualTo("[[2]]");
+        assertThat(support.rows("(WITH a AS (TABLE sales) SELECT count(*) FROM a)"))
+                .isEqualTo("[[2]]");
+        assertThat(support.rows("SELECT d FROM people p (a, b, c, d) WHERE a = 1"))
+                .isEqualTo("[[\"***\"]]");
+        assertThat(support.rows("SELECT p::text FROM people p WHERE id = 1 GROUP BY id"))
+                .isEqualTo("[[\"(1,1,Ada,***,1)\"]]");
+        assertThat(labels(support, "SELECT " + shop.name() + ".public.sales.* FROM sales"))
+                .hasSize(4);
+        refusal(support, UNSUPPORTED_SQL, "SELECT * FROM people TABLESAMPLE SYSTEM ((SELECT count(*) FROM sales))");
+    }
+
+    @Test
+    void groupsByAKeyBesideColumnsThatHaveNoEquality() {
+        TestDatabase database = engine().createDatabase(
+                        "CREATE TABLE notes (id int PRIMARY KEY, tenant_id int, body json); INSERT INTO notes VALUES (1, 1, '{\"a\":2}')");
+        try (Caller caller = Ruled.by(database, Policy.open().rows("notes", "tenant_id = :tenant"))) {
+            assertThat(caller.rows("SELECT n.*, count(*) FROM notes n GROUP BY n.id"))
+                    .isEqualTo("[[1,1,{\"a\":2},1]]");
+            String sql = "SELECT id AS k, body, body ->> 'a' body FROM notes GROUP BY k";
+            assertThat(caller.rows(sql)).isEqualTo("[[1,{\"a\":2},\"2\"]]");
+            assertThat(labels(caller, sql)).containsExactly("k", "body", "body");
+        }
+    }
+
+    @Test
+    void schemasKeepTheirNamesakesApart() {
+        TestDatabase database = engine().createDatabase(
+                        SHOP,
+                        "CREATE SCHEMA old; CREATE TABLE old.sales AS TABLE sales; CREATE SCHEMA board; CREATE TABLE board.pay ()");
+        try (Caller caller =
+                Ruled.by(database, SUPPORT.rows("old.sales", "id = 1").hideTables("board.*"))) {
+            assertThat(caller.rows("SELECT public.sales.id, old.sales.id FROM sales, old.sales ORDER BY 1"))
+                    .isEqualTo("[[1,1],[2,1]]");
+            assertThat(caller.call("list_schemas").findValuesAsText("name")).containsExactly("public", "old");
+        }
+    }
+
+    @Test
+    void partitionsAndChildrenTakeTheirParentsRules() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE pay (tenant_id int, card text) PARTITION BY LIST (tenant_id);
+                CREATE TABLE pay_all PARTITION OF pay DEFAULT;
+                CREATE TABLE logs (line text); CREATE TABLE old_logs () INHERITS (logs);
+                INSERT INTO pay VALUES (1, 'SECRET'), (2, 'SECRET');
+                CREATE VIEW direct AS TABLE pay_all;
+                """);
+        Policy onParents = Policy.open()
+                .mask("pay.card", Mask.REDACT)
+                .rows("pay", "pay.tenant_id = :tenant")
+                .hideTables("logs");
+        try (Caller caller = Ruled.by(database, onParents)) {
+            assertThat(caller.rows("SELECT * FROM pay_all")).isEqualTo("[[1,\"***\"]]");
+            refusal(caller, NOT_FOUND, "SELECT * FROM old_logs");
+            refusal(caller, NOT_FOUND, "SELECT * FROM direct");
+        }
+        for (Policy onChild : List.of(
+                Policy.open().mask("pay_all.card", Mask.REDACT), Policy.open().hideTables("old_*"))) {
+            try (Caller caller = Ruled.by(database, onChild)) {
+                refusal(caller, POLICY_ERROR, "SELECT * FROM pay");
+            }
+        }
+    }
+
+    @Test
+    void whatReadsUnseenIsHidden() {
+        TestDatabase database = engine().createDatabase(SHOP, """
+                CREATE FUNCTION peek() RETURNS text STABLE LANGUAGE sql AS 'SELECT min(combination) FROM vault';
+                CREATE VIEW by_function AS SELECT peek();
+                CREATE VIEW by_xml AS SELECT query_to_xml('TABLE vault', true, true, '');
+                CREATE VIEW by_catalog AS SELECT relname FROM pg_class;
+                CREATE MATERIALIZED VIEW kept AS TABLE people;
+                CREATE SEQUENCE counter;
+                """);
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            assertThat(tables(caller)).containsExactly("goods", "people", "sales");
+            refusal(caller, NOT_FOUND, "SELECT last_value FROM counter");
+        }
+    }
+
+    @Test
+    void thePlannerDoesNotTryAPatternOnFilteredOutValues() {
+        TestDatabase database =
+                engine().createDatabase(SHOP, "INSERT INTO sales VALUES (4, 2, 3, 'SECRET-4'); ANALYZE");
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            assertThat(caller.rows("SELECT id FROM sales WHERE code LIKE '%SECRET\\'"))
+                    .isEqualTo("[]");
+        }
+    }
+
+    @Test
+    void aDatabaseRoleAndSettingsLastForOneCall() {
+        TestDatabase database = engine().createDatabase(SHOP);
+        String role = database.name() + "_reader";
+        database.execute("""
+                CREATE ROLE %1$s; GRANT SELECT ON sales TO %1$s; ALTER TABLE sales ENABLE ROW LEVEL SECURITY;
+                CREATE POLICY own ON sales USING (tenant_id = current_setting('app.tenant')::int);
+                """.formatted(role));
+        JdbcTools tools = JdbcTools.builder()
+                .connection("shop", JdbcConnection.of(database.url()).withPoolSize(1))
+                .build();
+        try (Sluice sluice = Sluice.builder()
+                .provider(tools)
+                .role(Role.named("tenant")
+                        .grant("shop", Policy.open().databaseRole(role).setting("app.tenant", ":tenant")))
+                .role(Role.named("lost").grant("shop", Policy.open().databaseRole(":role")))
+                .role(Role.named("owner").grant("shop"))
+                .audit(record -> {})
+                .build()) {
+            Caller tenant = new Caller(sluice, Account.of("a", "tenant", Map.of("tenant", 1)));
+            assertThat(tenant.rows("SELECT count(*) FROM sales")).isEqualTo("[[2]]");
+            refusal(tenant, ErrorCode.FORBIDDEN, "SELECT * FROM vault");
+            assertThat(new Caller(sluice, Account.of("b", "owner"))
+                            .rows("SELECT count(*), current_setting('app.tenant', true) FROM sales"))
+                    .isEqualTo("[[3,\"\"]]");
+            for (String unusable : List.of("nobody", "none")) {
+                refusal(
+                        new Caller(sluice, Account.of("c", "lost", Map.of("role", unusable))),
+                        POLICY_ERROR,
+                        "SELECT 1");
+            }
+        }
+    }
+
+    @Test
+    void settingsThatClashStopTheStart() {
+        JdbcConnection connection =
+                JdbcConnection.of(shop.url()).withPolicy(Policy.open().setting("app.x", "1"));
+        for (Policy grant : List.of(
+                Policy.open().setting("App.X", "2"), Policy.open().setting("standard_conforming_strings", "off"))) {
+            assertThatIllegalStateException().isThrownBy(() -> Ruled.by(connection, grant, Map.of()));
+        }
+    }
+}

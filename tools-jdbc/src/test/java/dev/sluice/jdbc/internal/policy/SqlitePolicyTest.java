@@ -1,0 +1,95 @@
+package dev.sluice.jdbc.internal.policy;
+
+import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
+import static dev.sluice.result.ErrorCode.SQL_ERROR;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.testing.Caller;
+import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.jdbc.testing.TestEngines;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+final class SqlitePolicyTest extends PolicySuite {
+    @Override
+    TestEngine engine() {
+        return TestEngines.SQLITE;
+    }
+
+    @Override
+    String failsUnlessNumber(String text) {
+        return "json_extract('1', CASE WHEN " + text + " LIKE 'S%' THEN " + text + " ELSE '$' END) * 5";
+    }
+
+    @Override
+    String schema() {
+        return "main";
+    }
+
+    @Test
+    void answersItsOwnSyntax() {
+        assertThat(support.rows("SELECT count(*) FROM'SALES'INDEXED BY by_person"))
+                .isEqualTo("[[2]]");
+        assertThat(support.rows("SELECT (3, 2, 3, 'SECRET-4') IN sales, (1, 1, 1, '10') IN [sales]"))
+                .isEqualTo("[[0,1]]");
+        assertThat(support.rows("SELECT max(rowid) FROM sales")).isEqualTo("[[2]]");
+        assertThat(labels(support, "SELECT rowid, code FROM sales")).containsExactly("id", "code");
+    }
+
+    @Test
+    void aConditionCannotReachAFilteredOutRowThroughALabel() {
+        Policy last = Policy.open().rows("sales", "tenant_id = :tenant OR person_id = 99");
+        try (Caller caller = Ruled.by(shop, last)) {
+            assertThat(
+                            caller.rows(
+                                    "SELECT json_extract('1', '$' || substr('x', 1, id / 3)) AS n FROM sales INDEXED BY by_person WHERE person_id > 0 AND n = 0"))
+                    .isEqualTo("[]");
+        }
+    }
+
+    @Test
+    void theRowidGoesWithTheKeyThatItStandsFor() {
+        try (Caller caller = Ruled.by(shop, Policy.open().hideColumns("goods.id"))) {
+            refusal(caller, SQL_ERROR, "SELECT rowid FROM goods");
+        }
+    }
+
+    @Test
+    void aMisspeltNameInARuleIsNotAString() {
+        try (Caller caller = Ruled.by(shop, Policy.open().rows("sales", "\"tenat_id\" <> 2"))) {
+            refusal(caller, POLICY_ERROR, "SELECT * FROM sales");
+        }
+    }
+
+    @Test
+    void searchIndexesAndTheirStorageGoWithWhatTheyHold() {
+        TestDatabase database = engine().createDatabase(SHOP, """
+                CREATE VIRTUAL TABLE notes USING fts5(body, author);
+                CREATE VIRTUAL TABLE terms USING fts5vocab(notes, row);
+                CREATE VIRTUAL TABLE finder USING fts5(email, content = 'people');
+                CREATE VIRTUAL TABLE manual USING fts5(body);
+                CREATE VIEW broken AS SELECT * FROM gone;
+                INSERT INTO notes VALUES ('hello', 'SECRET');
+                """);
+        try (Caller caller = Ruled.by(database, SUPPORT.hideColumns("notes.author"))) {
+            assertThat(caller.rows("SELECT * FROM notes")).isEqualTo("[[\"hello\"]]");
+            assertThat(caller.rows("SELECT * FROM manual WHERE manual MATCH 'a'"))
+                    .isEqualTo("[]");
+            for (String table : List.of("notes_content", "NOTES_data", "terms", "finder", "finder_data", "broken")) {
+                refusal(caller, NOT_FOUND, "SELECT * FROM " + table);
+            }
+            refusal(caller, SQL_ERROR, "SELECT * FROM notes WHERE notes MATCH 'sec*'");
+        }
+    }
+
+    @Test
+    void settingsAreOnlyForPostgres() {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> Ruled.by(shop, Policy.open().databaseRole("reader")))
+                .withMessageContaining("PostgreSQL");
+    }
+}
