@@ -14,6 +14,11 @@ public interface Endpoint {
     /** Opens a connection. Unless it is for writing, it is as unable to write as the engine can make it. */
     Connection connect(boolean forWriting) throws SQLException;
 
+    /** Returns whether the database has changed, since this was last asked, in a way that open connections miss. */
+    default boolean wasReplaced() {
+        return false;
+    }
+
     /** Returns whether a connection for reading is opened read-only in a way that cannot be changed. */
     default boolean opensReadOnly() {
         return false;

@@ -43,6 +43,9 @@ final class OwnPool implements Pool {
 
     private Lease lease(Runnable whileWaiting) throws SQLException {
         Started running = start();
+        if (endpoint.wasReplaced()) {
+            distrustIdle();
+        }
         SQLException earlier = running.attempts().lastFailure();
         while (true) {
             try {

@@ -1,0 +1,94 @@
+package dev.sluice.jdbc.internal.engine.duckdb;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.FileUrl;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** DuckDB, on a file that is opened read-only and from which no other file can be reached. */
+public class DuckDb implements Engine {
+    private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(?:duckdb|ddb)");
+    private static final int SIGNATURE_OFFSET = 8;
+
+    @Override
+    public String name() {
+        return "duckdb";
+    }
+
+    /** A bare path is known by its extension, or by what the file starts with. */
+    @Override
+    public boolean accepts(Location location) {
+        if (!location.scheme().isEmpty() || location.url().isEmpty()) {
+            return location.scheme().equals("duckdb");
+        }
+        return EXTENSION.matcher(location.url()).matches()
+                || FileUrl.parse(location).hasSignature(SIGNATURE_OFFSET, "DUCK");
+    }
+
+    @Override
+    public Endpoint endpoint(Location location) {
+        return new DuckDbEndpoint(FileUrl.parse(location));
+    }
+
+    @Override
+    public ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        DuckDbTransaction transaction = new DuckDbTransaction(connection);
+        if (borrowed) {
+            transaction.borrowTimeZone();
+        }
+        transaction.restart();
+        return transaction;
+    }
+
+    @Override
+    public boolean cancelsRemotely() {
+        return false;
+    }
+
+    @Override
+    public boolean estimatesCost() {
+        return false;
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return DuckDbRules.ofStoredDatabase();
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new DuckDbPolicy(DuckDbRelations::new);
+    }
+
+    @Override
+    public Catalog catalog(Session session) {
+        return new DuckDbCatalog(session);
+    }
+
+    @Override
+    public ColumnTypes types() {
+        return DuckDbTypes::of;
+    }
+
+    @Override
+    public Planner planner() {
+        return DuckDbPlans::explain;
+    }
+
+    @Override
+    public EngineError explain(SQLException failure) {
+        return DuckDbErrors.explain(failure);
+    }
+}

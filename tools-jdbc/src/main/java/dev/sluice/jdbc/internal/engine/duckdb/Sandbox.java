@@ -1,0 +1,100 @@
+package dev.sluice.jdbc.internal.engine.duckdb;
+
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * Opens DuckDB instances that can reach no other file, no network and no extension, and whose settings are locked.
+ * Nothing of DuckDB is loaded before the first one is opened.
+ */
+public final class Sandbox {
+    /** What one instance may hold: a quarter of the machine's or the container's memory, within 256 MiB and 2 GiB. */
+    public static final long MEMORY_BYTES = Math.max(256L << 20, Math.min(2L << 30, machineBytes() / 4));
+
+    private static final Map<String, String> SETTINGS = Map.of(
+            "jdbc_instance_cache", "false",
+            "autoinstall_known_extensions", "false",
+            "autoload_known_extensions", "false",
+            "allow_community_extensions", "false",
+            "allow_persistent_secrets", "false",
+            "temp_directory", "",
+            "enable_external_file_cache", "false");
+
+    private Sandbox() {}
+
+    /** Opens an empty database in memory. */
+    public static Connection inMemory(long memoryBytes) throws SQLException {
+        return open("", memoryBytes, "");
+    }
+
+    /** Opens an empty database in memory, which can read one folder. SQL finds its path in {@code allowed_directories}. */
+    public static Connection over(Path folder) throws SQLException {
+        return open(
+                "", MEMORY_BYTES, "SET allowed_directories = [" + DuckDbSyntax.INSTANCE.literal(folder + "/") + "];");
+    }
+
+    static Connection readOnly(Path file) throws SQLException {
+        // Without its prefix, a file in another format would be handed to an extension.
+        return open("duckdb:" + file, MEMORY_BYTES, "");
+    }
+
+    /** Opens another connection to the same instance. */
+    public static Connection beside(Connection connection) throws SQLException {
+        Connection another = connection.unwrap(DuckDBConnection.class).duplicate();
+        // A duplicate starts with the other's setting.
+        another.setAutoCommit(true);
+        return another;
+    }
+
+    /** Readies a connection for a caller's SQL. */
+    public static Connection forCallers(Connection connection) throws SQLException {
+        return setUp(connection, BoundedFunctions.DEFINITIONS);
+    }
+
+    /** Runs statements of our own. */
+    public static void run(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** Tells whether loading a table failed for want of memory, which the appender reports in words of its own. */
+    public static boolean isOutOfMemory(Throwable failure) {
+        return String.valueOf(failure.getMessage()).matches("(?is).*(?:out of memory|allocate|pin block).*");
+    }
+
+    private static Connection open(String file, long memoryBytes, String allowances) throws SQLException {
+        Properties settings = new Properties();
+        settings.putAll(SETTINGS);
+        settings.setProperty("memory_limit", memoryBytes + "B");
+        settings.setProperty("duckdb.read_only", String.valueOf(!file.isEmpty()));
+        return setUp(
+                new DuckDBDriver().connect("jdbc:duckdb:" + file, settings),
+                allowances + "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+                        + " SET enable_external_access = false; SET allowed_configs = ['errors_as_json'];"
+                        + " SET lock_configuration = true");
+    }
+
+    private static Connection setUp(Connection connection, String sql) throws SQLException {
+        try {
+            run(connection, sql);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+
+    private static long machineBytes() {
+        return ManagementFactory.getOperatingSystemMXBean() instanceof com.sun.management.OperatingSystemMXBean system
+                ? system.getTotalMemorySize()
+                : 0;
+    }
+}
