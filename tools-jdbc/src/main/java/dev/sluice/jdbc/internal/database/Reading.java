@@ -10,7 +10,6 @@ import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.result.Column;
 import dev.sluice.result.ErrorCode;
-import dev.sluice.result.RowWriter;
 import dev.sluice.result.ToolException;
 import dev.sluice.result.ToolResult;
 import dev.sluice.tool.Call;
@@ -28,6 +27,7 @@ public final class Reading {
     private final Dialect dialect;
     private final Session session;
     private final AccountView view;
+    private List<String> notes = List.of();
 
     /** Takes a query's rows. */
     @FunctionalInterface
@@ -63,16 +63,13 @@ public final class Reading {
     public ToolResult rows(String sql) throws SQLException {
         Call call = session.call();
         // One row more than the limit tells whether anything was left out.
-        return select(sql, call.rowLimit() + 1L, (columns, rows) -> fill(call.rows(columns), rows))
+        return select(sql, call.rowLimit() + 1L, (columns, rows) -> rows.writeTo(call.rows(columns, notes)))
                 .finish();
     }
 
-    private static RowWriter fill(RowWriter writer, Rows rows) throws SQLException {
-        boolean wanted = true;
-        while (wanted && rows.next()) {
-            wanted = writer.add(rows.row());
-        }
-        return writer;
+    /** Returns what the caller should know about the tables of the last query. */
+    public List<String> notes() {
+        return notes;
     }
 
     /**
@@ -106,6 +103,9 @@ public final class Reading {
     private ReadyQuery prepare(String sql) throws SQLException {
         ReadyQuery query = view.prepare(sql);
         session.call().auditSource(connection, query.tables());
+        if (dialect.remarksInComments()) {
+            notes = Remarks.of(view, query.tables(), sql);
+        }
         return query;
     }
 

@@ -34,6 +34,11 @@ public interface Dialect {
 
     PolicyDialect policy();
 
+    /** Returns whether comments say how Sluice itself read a table, and so belong beside every result from it. */
+    default boolean remarksInComments() {
+        return false;
+    }
+
     /** Returns whether plans carry a cost, without which {@code max_cost} cannot hold. */
     default boolean estimatesCost() {
         return true;

@@ -2,6 +2,8 @@ package dev.sluice.jdbc.internal.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
+import dev.sluice.jdbc.internal.engine.files.Folders;
 import dev.sluice.jdbc.internal.engine.mysql.MySql;
 import dev.sluice.jdbc.internal.engine.postgres.Postgres;
 import dev.sluice.jdbc.internal.engine.sqlite.Sqlite;
@@ -11,8 +13,8 @@ import java.util.List;
 
 /** Every engine that Sluice knows. */
 public final class Engines {
-    private static final List<Engine> ALL =
-            List.of(new Postgres(), new MySql("mysql"), new MySql("mariadb"), new Sqlite());
+    private static final List<Engine> ALL = List.of(
+            new Postgres(), new MySql("mysql"), new MySql("mariadb"), new Sqlite(), new DuckDb(), new Folders());
 
     private Engines() {}
 
@@ -24,7 +26,7 @@ public final class Engines {
     public static Engine of(Location location) {
         for (Engine engine : ALL) {
             if (engine.accepts(location)) {
-                return engine;
+                return engine.at(location);
             }
         }
         throw new IllegalArgumentException("The URL is neither a database file nor one of the schemes "

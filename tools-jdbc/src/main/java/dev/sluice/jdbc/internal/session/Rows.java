@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.session;
 import dev.sluice.jdbc.internal.value.ColumnType;
 import dev.sluice.jdbc.internal.value.ColumnTypes;
 import dev.sluice.result.Column;
+import dev.sluice.result.RowWriter;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -60,6 +61,15 @@ public final class Rows {
             checkRunning.run();
         }
         return true;
+    }
+
+    /** Adds rows to a result for as long as it wants them, and returns it. */
+    public RowWriter writeTo(RowWriter writer) throws SQLException {
+        boolean wanted = true;
+        while (wanted && next()) {
+            wanted = writer.add(row);
+        }
+        return writer;
     }
 
     /** Passes over the rows that are left, and returns how many there were in all. */

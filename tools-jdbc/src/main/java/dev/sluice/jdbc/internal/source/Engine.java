@@ -16,6 +16,11 @@ public interface Engine extends Dialect {
     /** Returns whether the URL or path is for this engine. */
     boolean accepts(Location location);
 
+    /** Returns the engine for a location that it accepts, which is another only if it must hold state for each. */
+    default Engine at(Location location) {
+        return this;
+    }
+
     /**
      * Reads a URL that this engine accepts.
      *

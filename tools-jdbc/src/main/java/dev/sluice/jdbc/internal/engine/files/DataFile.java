@@ -1,0 +1,71 @@
+package dev.sluice.jdbc.internal.engine.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.sql.Words;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+
+/**
+ * One version of a file that is a table.
+ *
+ * @param path where it really is, within the root
+ * @param stamp what changes when its content does
+ * @param clashes whether another file would give the same table
+ */
+record DataFile(TableName table, Path root, Path path, Format format, boolean gzipped, String stamp, boolean clashes) {
+    enum Format {
+        DELIMITED,
+        JSON,
+        PARQUET
+    }
+
+    /** Returns a table's name as DuckDB compares it. */
+    static TableName key(TableName table) {
+        return new TableName(Words.lower(table.schema()), Words.lower(table.name()));
+    }
+
+    TableName key() {
+        return key(table);
+    }
+
+    DataFile clashing() {
+        return new DataFile(table, root, path, format, gzipped, stamp, true);
+    }
+
+    /** Opens the file as text: UTF-8, unless a byte-order mark says UTF-16. Bytes that are neither fail the reading. */
+    BufferedReader text() throws IOException {
+        InputStream bytes = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS);
+        try {
+            BOMInputStream marked = BOMInputStream.builder()
+                    .setInputStream(gzipped ? new GZIPInputStream(bytes) : bytes)
+                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                    .get();
+            Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8;
+            return new BufferedReader(new InputStreamReader(marked, charset.newDecoder()));
+        } catch (IOException failure) {
+            bytes.close();
+            throw failure;
+        }
+    }
+
+    /** Returns the text's first characters. */
+    String head(int length) throws IOException {
+        try (Reader text = text()) {
+            char[] head = new char[length];
+            return new String(head, 0, IOUtils.read(text, head));
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.sluice.jdbc.internal.engine.files;
+
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.ColumnSummary;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableKind;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDbPolicy;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Origin;
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A folder's tables, for the tools and for policy. Only a question about columns has a file read. */
+final class FolderCatalog implements Catalog, Relations {
+    private final Folder folder;
+    private final Session session;
+
+    FolderCatalog(Folder folder, Session session) {
+        this.folder = folder;
+        this.session = session;
+    }
+
+    /** The folder is looked at when the session's transaction begins. */
+    private Stream<FileTable> all() throws SQLException {
+        session.connection();
+        return folder.tables().values().stream();
+    }
+
+    private Optional<Contents> read(TableName table) throws SQLException {
+        session.connection();
+        return folder.read(DataFile.key(table), session.call()::checkRunning);
+    }
+
+    @Override
+    public String defaultSchema() {
+        return FolderScan.ROOT_SCHEMA;
+    }
+
+    @Override
+    public List<String> schemas() throws SQLException {
+        return Stream.concat(
+                        Stream.of(defaultSchema()),
+                        all().map(table -> table.name().schema()))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public List<TableSummary> tables(List<String> schemas) throws SQLException {
+        return all().filter(table -> schemas.contains(table.name().schema()))
+                .map(table -> new TableSummary(
+                        table.name(),
+                        TableKind.TABLE,
+                        table.known().map(Contents::comment).orElse(null),
+                        table.known().map(Contents::rows).orElse(null),
+                        List.of()))
+                .toList();
+    }
+
+    @Override
+    public List<TableName> tablesNamed(String name) throws SQLException {
+        return all().map(FileTable::name)
+                .filter(table -> table.name().equalsIgnoreCase(name))
+                .toList();
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) throws SQLException {
+        Optional<Contents> read = read(name);
+        Optional<String> problem = read.map(Contents::problem);
+        if (problem.isPresent()) {
+            throw new ToolException(
+                    ErrorCode.SQL_ERROR,
+                    "Table " + Texts.quote(name.relativeTo(defaultSchema())) + ": " + problem.get());
+        }
+        return read.map(contents -> table(name, contents));
+    }
+
+    /** A file that cannot be read has no columns here, and does not fail the rest. */
+    @Override
+    public List<Table> outline(String schema) throws SQLException {
+        List<Table> tables = new ArrayList<>();
+        for (TableSummary table : tables(List.of(schema))) {
+            read(table.name()).ifPresent(contents -> tables.add(table(table.name(), contents)));
+        }
+        return tables;
+    }
+
+    private static Table table(TableName name, Contents contents) {
+        return new Table(
+                name,
+                TableKind.TABLE,
+                contents.comment(),
+                contents.columns(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    @Override
+    public List<ColumnSummary> columnsMentioning(List<String> schemas, List<String> fragments) throws SQLException {
+        List<ColumnSummary> columns = new ArrayList<>();
+        for (String schema : schemas) {
+            for (Table table : outline(schema)) {
+                table.columns().forEach(column -> columns.add(new ColumnSummary(table.name(), column.name(), null)));
+            }
+        }
+        return columns;
+    }
+
+    @Override
+    public List<String> searchPath() {
+        return List.of(defaultSchema());
+    }
+
+    @Override
+    public boolean ignoresCase() {
+        return true;
+    }
+
+    @Override
+    public List<Relation> named(Collection<String> names) throws SQLException {
+        Set<String> wanted =
+                names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        return all().filter(table -> wanted.contains(table.name().name().toLowerCase(Locale.ROOT)))
+                .map(table -> new Relation(table.name(), Relation.Kind.STORED, 0))
+                .toList();
+    }
+
+    @Override
+    public Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException {
+        Map<TableName, List<Field>> fields = new HashMap<>();
+        for (TableName table : tables) {
+            read(table)
+                    .ifPresent(contents -> fields.put(
+                            table,
+                            contents.columns().stream()
+                                    .map(column -> DuckDbPolicy.field(column, false))
+                                    .toList()));
+        }
+        return fields;
+    }
+
+    @Override
+    public Map<TableName, Origin> origins(Collection<TableName> derived) {
+        return Map.of();
+    }
+}

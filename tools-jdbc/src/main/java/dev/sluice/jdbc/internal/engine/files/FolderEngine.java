@@ -1,0 +1,61 @@
+package dev.sluice.jdbc.internal.engine.files;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDbPolicy;
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDbRules;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** DuckDB over one folder. Its catalog is the folder's, so that listing tables reads no file. */
+final class FolderEngine extends DuckDb {
+    private final Folder folder;
+
+    FolderEngine(Folder folder) {
+        this.folder = folder;
+    }
+
+    @Override
+    public Endpoint endpoint(Location location) {
+        return folder;
+    }
+
+    @Override
+    public ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        FolderTransaction transaction = new FolderTransaction(connection, folder, folder.refresh());
+        transaction.restart();
+        return transaction;
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return DuckDbRules.ofOwnDatabase();
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new DuckDbPolicy(session -> new FolderCatalog(folder, session));
+    }
+
+    @Override
+    public Catalog catalog(Session session) {
+        return new FolderCatalog(folder, session);
+    }
+
+    @Override
+    public boolean hasKeys() {
+        return false;
+    }
+
+    @Override
+    public boolean remarksInComments() {
+        return true;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.sluice.jdbc.internal.engine.files;
+
+import java.io.IOException;
+
+/** Why a file cannot be a table. The message reaches callers, so it names no path and quotes no value. */
+final class Unreadable extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Unreadable(String problem) {
+        super(problem);
+    }
+}
