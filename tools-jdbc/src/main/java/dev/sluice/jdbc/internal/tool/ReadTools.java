@@ -6,6 +6,7 @@ import dev.sluice.access.Scope;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.database.Database;
 import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.federation.RunFederatedSelect;
 import dev.sluice.tool.Tool;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class ReadTools {
                 new PreviewRows(databases),
                 new RunSelect(databases),
                 new ExplainSelect(databases),
+                new RunFederatedSelect(databases),
                 new CompareSchemas(databases));
     }
 

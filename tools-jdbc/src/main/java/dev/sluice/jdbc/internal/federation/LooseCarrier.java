@@ -1,0 +1,57 @@
+package dev.sluice.jdbc.internal.federation;
+
+import java.sql.Types;
+import java.util.Base64;
+import java.util.Optional;
+
+/** A column whose values each have a type of their own, as in SQLite. It takes the type that they all share. */
+final class LooseCarrier extends Carrier {
+    private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+
+    private final int declaredType;
+    private boolean integers;
+    private boolean hugeIntegers;
+    private boolean floats;
+    private boolean texts;
+    private boolean bytes;
+
+    LooseCarrier(int declaredType) {
+        this.declaredType = declaredType;
+    }
+
+    @Override
+    String text(Object value) {
+        if (value instanceof byte[] binary) {
+            bytes = true;
+            return Base64.getEncoder().encodeToString(binary);
+        } else if (value instanceof Double || value instanceof Float) {
+            floats = true;
+        } else if (value instanceof Number number) {
+            integers = true;
+            hugeIntegers |= number.longValue() > LARGEST_EXACT_DOUBLE || number.longValue() < -LARGEST_EXACT_DOUBLE;
+        } else {
+            texts = true;
+        }
+        return value.toString();
+    }
+
+    @Override
+    Optional<String> typed(String column) {
+        boolean numbers = integers || floats;
+        if ((numbers && (texts || bytes)) || (texts && bytes) || (floats && hugeIntegers)) {
+            return Optional.empty();
+        }
+        if (numbers) {
+            return Optional.of(cast(column, floats ? "DOUBLE" : "BIGINT"));
+        }
+        return Optional.of(bytes ? "from_base64(" + column + ")" : texts ? column : cast(column, declared()));
+    }
+
+    private String declared() {
+        return switch (declaredType) {
+            case Types.BOOLEAN, Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> "BIGINT";
+            case Types.REAL, Types.FLOAT, Types.DOUBLE, Types.DECIMAL, Types.NUMERIC -> "DOUBLE";
+            default -> "VARCHAR";
+        };
+    }
+}

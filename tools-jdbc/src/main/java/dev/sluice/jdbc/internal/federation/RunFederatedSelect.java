@@ -1,0 +1,60 @@
+package dev.sluice.jdbc.internal.federation;
+
+import dev.sluice.access.Scope;
+import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.result.ToolResult;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Effect;
+import dev.sluice.tool.Schema;
+import dev.sluice.tool.Tool;
+import dev.sluice.tool.ToolSpec;
+import java.util.List;
+
+/** Runs one query over the results of several others. */
+public final class RunFederatedSelect implements Tool {
+    private static final ToolSpec SPEC = ToolSpec.builder("run_federated_select", Effect.READ)
+            .title("Join across connections")
+            .description("Join or compare data across connections. Each source is a SELECT in its connection's dialect:"
+                    + " filter and aggregate there. `sql` is DuckDB SQL over the sources' names.")
+            .required(
+                    "sources",
+                    Schema.arrayOf(Schema.object()
+                            .required("name", Schema.string())
+                            .required("connection", Schema.string())
+                            .required("sql", Schema.string())))
+            .required("sql", Schema.string())
+            .optional("max_rows", Schema.integer().atLeast(1))
+            .output(Schema.rows())
+            .build();
+
+    /** Asked as a resource, so that nothing of DuckDB is loaded for a list of tools. */
+    private final boolean hasDuckDb = getClass().getResource("/org/duckdb/DuckDBDriver.class") != null;
+
+    private final Databases databases;
+
+    public RunFederatedSelect(Databases databases) {
+        this.databases = databases;
+    }
+
+    @Override
+    public ToolSpec spec() {
+        return SPEC;
+    }
+
+    @Override
+    public boolean isOfferedTo(Scope scope) {
+        return hasDuckDb && databases.grantedTo(scope).size() > 1;
+    }
+
+    @Override
+    public ToolResult call(Call call) {
+        List<SourceQuery> sources = SourceQuery.allOf(call, databases);
+        long mostRows = call.rowLimit() + 1L;
+        try (Workspace workspace =
+                new Workspace(call, sources.stream().map(SourceQuery::name).toList())) {
+            String sql = workspace.check(call.arguments().string("sql"));
+            List<String> notes = new Gathering(call, workspace).load(sources);
+            return workspace.select(sql, mostRows, notes);
+        }
+    }
+}
