@@ -29,7 +29,7 @@ import picocli.CommandLine.Spec;
         description = "Serves your databases to an MCP client on stdin and stdout: read-only, bounded and audited.",
         versionProvider = SluiceCommand.Version.class,
         sortOptions = false,
-        subcommands = {DemoCommand.class, CallCommand.class, CheckCommand.class, SetupCommand.class, AuditCommand.class
+        subcommands = {DemoCommand.class, CallCommand.class, CheckCommand.class, SetupCommand.class, ChangesCommand.class, AuditCommand.class
         },
         footer = {
             "",

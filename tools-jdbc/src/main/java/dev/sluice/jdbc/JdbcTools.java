@@ -2,15 +2,22 @@ package dev.sluice.jdbc;
 
 import dev.sluice.access.Role;
 import dev.sluice.access.Scope;
+import dev.sluice.audit.AuditSink;
 import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.change.Changes;
 import dev.sluice.jdbc.internal.database.ConnectionCheck;
 import dev.sluice.jdbc.internal.database.Database;
 import dev.sluice.jdbc.internal.database.Databases;
 import dev.sluice.jdbc.internal.policy.PolicyCheck;
+import dev.sluice.jdbc.internal.saved.SavedQueryTool;
 import dev.sluice.jdbc.internal.tool.ReadTools;
+import dev.sluice.jdbc.internal.write.WriteCheck;
+import dev.sluice.jdbc.internal.write.WriteTools;
+import dev.sluice.state.StateStore;
 import dev.sluice.tool.Checkup;
 import dev.sluice.tool.Tool;
 import dev.sluice.tool.ToolProvider;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +37,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcTools implements ToolProvider {
     private final Databases databases;
+    private final List<SavedQueryTool> queries;
 
-    private JdbcTools(Databases databases) {
+    private JdbcTools(Databases databases, Map<String, SavedQuery> queries) {
         this.databases = databases;
+        this.queries = queries.entrySet().stream()
+                .map(query -> query.getValue().open(query.getKey(), databases.all()))
+                .toList();
     }
 
     public static Builder builder() {
@@ -41,7 +52,10 @@ public final class JdbcTools implements ToolProvider {
 
     @Override
     public List<Tool> tools() {
-        return ReadTools.over(databases);
+        List<Tool> tools = new ArrayList<>(ReadTools.over(databases));
+        tools.addAll(WriteTools.over(databases));
+        tools.addAll(queries);
+        return tools;
     }
 
     @Override
@@ -52,11 +66,12 @@ public final class JdbcTools implements ToolProvider {
     @Override
     public void validate(Role role) {
         databases.all().forEach(database -> database.validate(role));
+        databases.all().forEach(database -> WriteTools.validate(database, role));
     }
 
     @Override
     public String instructions(Scope scope) {
-        return ReadTools.instructions(databases, scope);
+        return ReadTools.instructions(databases, scope) + WriteTools.instructions(databases, scope);
     }
 
     /** Connects to the account's first database alone, since the others may never be asked for. */
@@ -72,8 +87,20 @@ public final class JdbcTools implements ToolProvider {
         for (Database database : databases.all()) {
             if (new ConnectionCheck(database, checkup).run()) {
                 new PolicyCheck(database.policy(), checkup, database.source()::read).run();
+                WriteCheck.run(database, checkup);
+                queries.forEach(query -> query.check(database, checkup));
             }
         }
+    }
+
+    /**
+     * Returns the operator's side of the changes to these connections. It closes neither argument.
+     *
+     * @param state the store of the Sluice that proposes and applies them
+     * @param audit where decisions are recorded
+     */
+    public Changes changes(StateStore state, AuditSink audit) {
+        return WriteTools.changes(databases, state, audit);
     }
 
     /** Returns how each connection's pool is used now. It opens none. */
@@ -95,6 +122,7 @@ public final class JdbcTools implements ToolProvider {
         private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]{0,63}");
 
         private final Map<String, JdbcConnection> connections = new LinkedHashMap<>();
+        private final Map<String, SavedQuery> queries = new LinkedHashMap<>();
         private @Nullable String maskSecret;
 
         private Builder() {}
@@ -125,6 +153,18 @@ public final class JdbcTools implements ToolProvider {
             return this;
         }
 
+        /**
+         * Adds a saved query, as a tool of this name.
+         *
+         * @throws IllegalArgumentException if the name is taken
+         */
+        public Builder query(String name, SavedQuery query) {
+            if (queries.putIfAbsent(name, query) != null) {
+                throw new IllegalArgumentException("There are two saved queries named " + Texts.quote(name));
+            }
+            return this;
+        }
+
         /** Sets the key of the {@code hash} mask. Whoever has it can test a guess at a masked value. */
         public Builder maskSecret(String secret) {
             this.maskSecret = secret;
@@ -134,12 +174,14 @@ public final class JdbcTools implements ToolProvider {
         /**
          * Returns the tools.
          *
-         * @throws IllegalArgumentException if an engine could not honour its connection's policy
+         * @throws IllegalArgumentException if an engine could not honour its connection's policy, or a saved query is wrong
          */
         public JdbcTools build() {
-            return new JdbcTools(new Databases(connections.entrySet().stream()
-                    .map(connection -> connection.getValue().open(connection.getKey(), maskSecret))
-                    .toList()));
+            return new JdbcTools(
+                    new Databases(connections.entrySet().stream()
+                            .map(connection -> connection.getValue().open(connection.getKey(), maskSecret))
+                            .toList()),
+                    queries);
         }
     }
 }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code connections} and {@code mask_secret}. */
+/** Reads {@code connections}, {@code queries} and {@code mask_secret}. */
 public final class JdbcConfiguration implements ProviderFactory {
     private static final int LONGEST_NAME = 60;
 
@@ -35,7 +35,7 @@ public final class JdbcConfiguration implements ProviderFactory {
 
     @Override
     public Set<String> keys() {
-        return Set.of("connections", "mask_secret");
+        return Set.of("connections", "queries", "mask_secret");
     }
 
     @Override
@@ -47,9 +47,13 @@ public final class JdbcConfiguration implements ProviderFactory {
             JdbcConnection connection = connection(connections.section(name));
             connections.checked(name, () -> builder.connection(name, connection));
         }
-        return connections.keys().isEmpty()
-                ? Optional.empty()
-                : Optional.of(root.checked("connections", builder::build));
+        JdbcTools tools = root.checked("connections", builder::build);
+        Section queries = root.section("queries");
+        if (!queries.keys().isEmpty()) {
+            QuerySections.addTo(builder, queries, tools);
+            tools = root.checked("queries", builder::build);
+        }
+        return connections.keys().isEmpty() ? Optional.empty() : Optional.of(tools);
     }
 
     private static JdbcConnection connection(Section section) {

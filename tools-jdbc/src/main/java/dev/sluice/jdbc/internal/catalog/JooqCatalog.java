@@ -25,8 +25,7 @@ public final class JooqCatalog implements Catalog {
     private static final Set<String> SYSTEM_SCHEMAS = Set.of("information_schema", "pg_catalog", "pg_toast");
 
     static {
-        System.getProperties().putIfAbsent("org.jooq.no-logo", "true");
-        System.getProperties().putIfAbsent("org.jooq.no-tips", "true");
+        Jooq.silence();
     }
 
     private final Session session;

@@ -79,7 +79,17 @@ public final class Database {
         return source.read(call, session -> work.apply(new Reading(name(), source.engine(), session, view(session))));
     }
 
-    private AccountView view(Session session) throws SQLException {
+    /** As {@link #read}, and on an engine with writes all of its queries see one moment. */
+    public <T> T readSnapshot(Call call, SqlFunction<Reading, T> work) {
+        call.auditSource(name(), List.of());
+        return source.read(call, session -> {
+            source.engine().writes().ifPresent(writes -> writes.holdSnapshot(session));
+            return work.apply(new Reading(name(), source.engine(), session, view(session)));
+        });
+    }
+
+    /** Returns the database as the session's account sees it, having given the session that account's settings. */
+    public AccountView view(Session session) throws SQLException {
         try {
             return policy().open(session);
         } catch (IllegalArgumentException unfit) {

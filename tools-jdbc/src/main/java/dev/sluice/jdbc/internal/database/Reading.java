@@ -47,6 +47,11 @@ public final class Reading {
         return dialect;
     }
 
+    /** Returns the transaction, for SQL that holds nothing of a caller's. No policy binds what runs there. */
+    public Session session() {
+        return session;
+    }
+
     /** Returns the catalog, less whatever is hidden. */
     public AccountView view() {
         return view;

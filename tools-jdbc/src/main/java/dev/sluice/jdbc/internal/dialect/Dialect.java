@@ -7,6 +7,7 @@ import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.value.ColumnTypes;
 import java.sql.SQLException;
+import java.time.LocalDate;
 
 /** One engine, as a set of facets. It holds no state, and loads no driver until a facet is used. */
 public interface Dialect {
@@ -21,6 +22,11 @@ public interface Dialect {
     /** Returns a table's name, with its schema, as SQL. */
     default String quote(TableName table) {
         return quote(table.schema()) + "." + quote(table.name());
+    }
+
+    /** Returns SQL for a day. */
+    default String literal(LocalDate day) {
+        return "DATE '" + day + "'";
     }
 
     /** Returns the catalog, which jOOQ reads unless the engine has queries of its own. */

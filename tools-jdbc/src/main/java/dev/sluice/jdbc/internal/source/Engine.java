@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.source;
 
 import dev.sluice.jdbc.internal.dialect.Dialect;
+import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.session.Session;
 import java.sql.Connection;
@@ -35,6 +36,17 @@ public interface Engine extends Dialect {
      * @param borrowed whether the connection is a host's, and so must get back every setting that it had
      */
     ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException;
+
+    /** Returns how rows are changed, on an engine that Sluice writes to. */
+    default Optional<WriteDialect> writes() {
+        return Optional.empty();
+    }
+
+    /** As {@link #begin}, for a transaction that may write. Only an engine with {@link #writes()} has one. */
+    default ReadTransaction beginWriting(Connection connection, Duration timeout, boolean borrowed)
+            throws SQLException {
+        throw new UnsupportedOperationException("Sluice does not write to " + name());
+    }
 
     /** Returns whether a cancellation travels over a network, and so might arrive during a later statement. */
     default boolean cancelsRemotely() {

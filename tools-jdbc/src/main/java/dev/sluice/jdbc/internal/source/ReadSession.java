@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadSession implements Session, AutoCloseable {
     /** Lets our own cancellation come first, since it also says why. */
-    private static final Duration ENGINE_GRACE = Duration.ofMillis(500);
+    static final Duration ENGINE_GRACE = Duration.ofMillis(500);
 
     /** Why another attempt might succeed. */
     enum Setback {

@@ -36,7 +36,7 @@ public final class Words {
     }
 
     /** Returns the offset of the first character that would not reach an engine as itself, or -1. */
-    static int firstUnsendable(String text) {
+    public static int firstUnsendable(String text) {
         int at = 0;
         while (at < text.length()) {
             int character = text.codePointAt(at);

@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
@@ -45,6 +46,16 @@ public record MySql(String name) implements Engine {
     @Override
     public SqlRules newRules() {
         return new MySqlRules();
+    }
+
+    @Override
+    public Optional<WriteDialect> writes() {
+        return Optional.of(new MySqlWrites());
+    }
+
+    @Override
+    public ReadTransaction beginWriting(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return new MySqlTransaction(connection, timeout, borrowed).forWriting();
     }
 
     @Override

@@ -13,9 +13,10 @@ import java.util.regex.Pattern;
 /** Reads the errors of MySQL and MariaDB by their number. */
 final class MySqlErrors {
     static final int UNKNOWN_DATABASE = 1049;
+    static final int LOCK_WAIT_TIMEOUT = 1205;
 
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143, 1227, 1370);
-    private static final Set<Integer> OUT_OF_TIME = Set.of(1205, 1317, 1969, 3024);
+    private static final Set<Integer> OUT_OF_TIME = Set.of(LOCK_WAIT_TIMEOUT, 1317, 1969, 3024);
     private static final Set<Integer> SESSION_ENDED = Set.of(1053, 1927, 4031);
     private static final int NO_SUCH_TABLE = 1146;
     private static final int AMBIGUOUS_COLUMN = 1052;

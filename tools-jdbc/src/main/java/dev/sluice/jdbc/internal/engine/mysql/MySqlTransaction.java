@@ -71,6 +71,15 @@ final class MySqlTransaction extends ReadTransaction {
         this.restoration = borrowed ? assignments(currentValues()) : null;
     }
 
+    /** Leaves the session free to write, and has it refuse a value that it would otherwise cut or replace. */
+    MySqlTransaction forWriting() {
+        settings.keySet().removeIf(name -> name.endsWith("_read_only"));
+        settings.put(
+                "sql_mode",
+                "CONCAT_WS(',', NULLIF(" + PLAIN_SQL_MODE + ", ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')");
+        return this;
+    }
+
     private Map<String, String> currentValues() throws SQLException {
         String sql = settings.keySet().stream()
                 .map(name -> "@@session." + name)

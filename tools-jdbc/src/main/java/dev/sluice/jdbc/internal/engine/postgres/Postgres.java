@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.postgres;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
@@ -41,6 +42,16 @@ public final class Postgres implements Engine {
     @Override
     public SqlRules newRules() {
         return new PostgresRules();
+    }
+
+    @Override
+    public Optional<WriteDialect> writes() {
+        return Optional.of(new PostgresWrites());
+    }
+
+    @Override
+    public ReadTransaction beginWriting(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return PostgresTransaction.beginWriting(connection, timeout);
     }
 
     @Override

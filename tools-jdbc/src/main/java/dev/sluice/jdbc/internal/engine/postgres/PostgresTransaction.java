@@ -32,18 +32,25 @@ final class PostgresTransaction extends ReadTransaction {
     static PostgresTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
         PostgresTransaction transaction = new PostgresTransaction(connection);
         connection.setReadOnly(true);
-        transaction.pinSettings(timeout, borrowed);
+        transaction.pinSettings(timeout);
+        if (borrowed) {
+            // A host may have told the driver to ignore setReadOnly.
+            transaction.setUp("SET TRANSACTION READ ONLY");
+        }
         return transaction;
     }
 
-    private void pinSettings(Duration timeout, boolean borrowed) throws SQLException {
+    /** Begins a transaction with the same settings that may write, unless the database or a host's pool says not. */
+    static PostgresTransaction beginWriting(Connection connection, Duration timeout) throws SQLException {
+        PostgresTransaction transaction = new PostgresTransaction(connection);
+        transaction.pinSettings(timeout);
+        return transaction;
+    }
+
+    private void pinSettings(Duration timeout) throws SQLException {
         if (!"on".equals(driver.getParameterStatus("standard_conforming_strings"))) {
             // This one cannot wait: the driver reads the next statement by it.
             super.setUp("SET LOCAL standard_conforming_strings = on");
-        }
-        if (borrowed) {
-            // A host may have told the driver to ignore setReadOnly.
-            setUp("SET TRANSACTION READ ONLY");
         }
         if (!"UTC".equals(driver.getParameterStatus("TimeZone"))) {
             setUp("SET LOCAL TimeZone = 'UTC'");

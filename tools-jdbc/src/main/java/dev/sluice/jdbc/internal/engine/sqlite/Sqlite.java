@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.sqlite;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
@@ -18,6 +19,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** SQLite, on a file that is opened read-only. */
@@ -59,6 +62,22 @@ public final class Sqlite implements Engine {
     @Override
     public SqlRules newRules() {
         return new SqliteRules();
+    }
+
+    @Override
+    public Optional<WriteDialect> writes() {
+        return Optional.of(new SqliteWrites());
+    }
+
+    @Override
+    public ReadTransaction beginWriting(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return SqliteWrites.begin(connection, timeout, borrowed);
+    }
+
+    /** SQLite keeps a day as its text. */
+    @Override
+    public String literal(LocalDate day) {
+        return "'" + day + "'";
     }
 
     @Override

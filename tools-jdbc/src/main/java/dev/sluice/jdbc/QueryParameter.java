@@ -1,0 +1,67 @@
+package dev.sluice.jdbc;
+
+import dev.sluice.jdbc.internal.saved.Parameter;
+import dev.sluice.jdbc.internal.saved.ParameterType;
+
+/**
+ * A {@code :name} in a {@link SavedQuery}, and so an argument of its tool. The name is at most 64 ASCII letters, digits
+ * and underscores. Immutable.
+ */
+public final class QueryParameter {
+    private final Parameter parameter;
+
+    private QueryParameter(Parameter parameter) {
+        this.parameter = parameter;
+    }
+
+    private static QueryParameter of(String name, ParameterType type) {
+        return new QueryParameter(new Parameter(name, type, null, null));
+    }
+
+    public static QueryParameter string(String name) {
+        return of(name, ParameterType.STRING);
+    }
+
+    public static QueryParameter integer(String name) {
+        return of(name, ParameterType.INTEGER);
+    }
+
+    public static QueryParameter number(String name) {
+        return of(name, ParameterType.NUMBER);
+    }
+
+    public static QueryParameter bool(String name) {
+        return of(name, ParameterType.BOOLEAN);
+    }
+
+    /** A day, which a caller gives as {@code 2026-01-31}. */
+    public static QueryParameter date(String name) {
+        return of(name, ParameterType.DATE);
+    }
+
+    /** Sets what the assistant is told to give. */
+    public QueryParameter withDescription(String text) {
+        return new QueryParameter(new Parameter(parameter.name(), parameter.type(), text, parameter.defaultValue()));
+    }
+
+    /**
+     * Makes the argument optional.
+     *
+     * @throws IllegalArgumentException if the value is not of the parameter's type
+     */
+    public QueryParameter withDefault(Object value) {
+        try {
+            return new QueryParameter(new Parameter(
+                    parameter.name(),
+                    parameter.type(),
+                    parameter.description(),
+                    parameter.type().read(value)));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("The default of " + parameter.name() + " " + e.getMessage(), e);
+        }
+    }
+
+    Parameter parameter() {
+        return parameter;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sluice.jdbc.internal.engine.mysql;
+
+import dev.sluice.jdbc.internal.session.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads {@code SHOW GRANTS}, which unlike the catalog includes what a login holds through its roles. */
+final class MySqlGrants {
+    private static final Pattern ON_DATABASE =
+            Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``)+)`)\\.\\* (?:TO|FROM) ");
+
+    private MySqlGrants() {}
+
+    /** Returns whether the login holds one of the privileges on all of a database. */
+    static boolean holdsAny(Session session, Set<String> privileges, String database) throws SQLException {
+        boolean held = false;
+        for (Matcher line : session.query("SHOW GRANTS", row -> ON_DATABASE.matcher(row.getString(1)))) {
+            if (line.lookingAt() && names(line.group(2), privileges) && covers(session, line, database)) {
+                if (line.group(1).equals("REVOKE")) {
+                    return false;
+                }
+                held = true;
+            }
+        }
+        return held;
+    }
+
+    private static boolean names(String listed, Set<String> privileges) {
+        return listed.equals("ALL PRIVILEGES") || Stream.of(listed.split(", ?")).anyMatch(privileges::contains);
+    }
+
+    /** A grant names its databases by a LIKE pattern. */
+    private static boolean covers(Session session, Matcher line, String database) throws SQLException {
+        String pattern = line.group(3);
+        return pattern == null
+                || session.query(
+                                "SELECT CAST(? AS BINARY) LIKE CAST(? AS BINARY)",
+                                row -> row.getBoolean(1),
+                                database,
+                                pattern.replace("``", "`"))
+                        .equals(List.of(true));
+    }
+}

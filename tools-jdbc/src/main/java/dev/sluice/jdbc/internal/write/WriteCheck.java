@@ -1,0 +1,95 @@
+package dev.sluice.jdbc.internal.write;
+
+import dev.sluice.access.AccessMode;
+import dev.sluice.access.Grant;
+import dev.sluice.access.Scope;
+import dev.sluice.access.WriteOperation;
+import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.TableLookup;
+import dev.sluice.jdbc.internal.database.Database;
+import dev.sluice.jdbc.internal.policy.AccountView;
+import dev.sluice.jdbc.internal.source.Outage;
+import dev.sluice.jdbc.internal.source.Source;
+import dev.sluice.jdbc.internal.source.WriteSession;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+import dev.sluice.tool.Call;
+import dev.sluice.tool.Checkup;
+import dev.sluice.tool.Finding.Level;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The write grants' part in {@code sluice check}. It tries each under the writer's login, and writes nothing. */
+public final class WriteCheck {
+    private final Database database;
+    private final Checkup checkup;
+    private final Scope scope;
+    private final Grant grant;
+    private final String subject;
+
+    private WriteCheck(Database database, Checkup checkup, Scope role, Grant grant) {
+        this.database = database;
+        this.checkup = checkup;
+        this.scope = checkup.accountsOf(role).stream().findFirst().orElse(role);
+        this.grant = grant;
+        this.subject = "Role " + role.account().role();
+    }
+
+    public static void run(Database database, Checkup checkup) {
+        for (Scope role : checkup.roles()) {
+            role.grant(database.name())
+                    .filter(grant -> role.mode() == AccessMode.READ_WRITE
+                            && !grant.writes().isEmpty())
+                    .ifPresent(grant -> new WriteCheck(database, checkup, role, grant).run());
+        }
+    }
+
+    private void run() {
+        if (database.source().engine().writes().isEmpty()) {
+            report(Level.BROKEN, "has a write grant, but Sluice does not write to this engine");
+            return;
+        }
+        grant.writes().forEach((table, operations) -> new TreeSet<>(operations).forEach(each -> check(table, each)));
+        if (!grant.needsApproval()) {
+            report(Level.WARNING, "applies its changes with no approval, so text in the data can lead to a write");
+        }
+    }
+
+    private void check(String table, WriteOperation operation) {
+        try {
+            checkup.attempt(scope, call -> attempt(call, table, operation));
+            report(Level.OK, "may " + operation.id() + " rows of " + Texts.printable(table));
+        } catch (ToolException failure) {
+            // What is wrong with a rule is for the policy's own check to say.
+            if (failure.code() != ErrorCode.POLICY_ERROR) {
+                Throwable cause = failure.getCause();
+                report(
+                        Level.BROKEN,
+                        "cannot " + operation.id() + ": "
+                                + (cause == null ? failure.getMessage() : Outage.detail(cause)));
+            }
+        }
+    }
+
+    private boolean attempt(Call call, String table, WriteOperation operation) {
+        Source source = database.source();
+        try (WriteSession session = new WriteSession(source, call)) {
+            session.lock("sluice check");
+            if (!table.contains("*")) {
+                AccountView view = database.view(session);
+                Target target =
+                        Target.of(source.engine(), session, view, grant, TableLookup.find(view, table), operation);
+                new TargetColumns(target, session);
+                new SideEffects(target, Set.of()).ruleOut(session, source);
+            }
+            return true;
+        } catch (SQLException failure) {
+            throw WriteErrors.explain(source.engine(), failure, false);
+        }
+    }
+
+    private void report(Level level, String text) {
+        checkup.report(level, subject, "on " + database.name() + ", " + text);
+    }
+}
