@@ -121,4 +121,56 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!--
+      Lists the jars of a Trino server, which tests start in a JVM of its own. They are a plugin's dependencies so that
+      they stay off the tests' class path, and keep their own versions of the libraries that we use too.
+    -->
+    <profile>
+      <id>trino</id>
+      <activation>
+        <property>
+          <name>env.SLUICE_TRINO_JAVA_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <trino.server.version>483</trino.server.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>process-test-resources</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <echo file="${project.build.testOutputDirectory}/trino/class-path"
+                          message="${toString:maven.plugin.classpath}"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-testing</artifactId>
+                <version>${trino.server.version}</version>
+              </dependency>
+              <dependency>
+                <groupId>io.trino</groupId>
+                <artifactId>trino-memory</artifactId>
+                <version>${trino.server.version}</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

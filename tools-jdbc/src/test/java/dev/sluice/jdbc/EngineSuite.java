@@ -394,7 +394,7 @@ abstract class EngineSuite {
         return pool;
     }
 
-    private static ToolResult unguarded(JdbcConnection connection, String sql) {
+    static ToolResult unguarded(JdbcConnection connection, String sql) {
         ToolSpec spec = ToolSpec.builder("raw", Effect.READ)
                 .description("Runs SQL with no guard")
                 .build();

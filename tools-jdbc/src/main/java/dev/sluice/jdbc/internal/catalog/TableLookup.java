@@ -30,6 +30,7 @@ public final class TableLookup {
                 table -> table.toString().equals(given),
                 table -> table.relativeTo(home).equalsIgnoreCase(given),
                 table -> table.toString().equalsIgnoreCase(given),
+                table -> table.toString().equalsIgnoreCase(inCatalogOf(home, given)),
                 table -> table.name().equals(given),
                 table -> table.name().equalsIgnoreCase(given));
         for (Predicate<TableName> reading : readings) {
@@ -65,7 +66,15 @@ public final class TableLookup {
 
     /** Returns the schema that a caller means, or throws {@code not_found}. */
     public static String schema(Catalog catalog, String given) throws SQLException {
-        return among(catalog.schemas(), given, "schema", "See list_schemas.");
+        List<String> schemas = catalog.schemas();
+        String completed = inCatalogOf(catalog.defaultSchema(), given);
+        boolean isShort = !schemas.contains(given) && schemas.stream().anyMatch(completed::equalsIgnoreCase);
+        return among(schemas, isShort ? completed : given, "schema", "See list_schemas.");
+    }
+
+    /** Where a schema is {@code catalog.schema}, a name may leave out the default catalog, as it may in SQL. */
+    private static String inCatalogOf(String defaultSchema, String name) {
+        return defaultSchema.substring(0, defaultSchema.indexOf('.') + 1) + name;
     }
 
     /** Returns the name that is given exactly, or else the only one in another case, or throws {@code not_found}. */

@@ -7,6 +7,7 @@ import dev.sluice.jdbc.internal.engine.files.Folders;
 import dev.sluice.jdbc.internal.engine.mysql.MySql;
 import dev.sluice.jdbc.internal.engine.postgres.Postgres;
 import dev.sluice.jdbc.internal.engine.sqlite.Sqlite;
+import dev.sluice.jdbc.internal.engine.trino.Trino;
 import dev.sluice.jdbc.internal.source.Engine;
 import dev.sluice.jdbc.internal.source.Location;
 import java.util.List;
@@ -14,7 +15,13 @@ import java.util.List;
 /** Every engine that Sluice knows. */
 public final class Engines {
     private static final List<Engine> ALL = List.of(
-            new Postgres(), new MySql("mysql"), new MySql("mariadb"), new Sqlite(), new DuckDb(), new Folders());
+            new Postgres(),
+            new MySql("mysql"),
+            new MySql("mariadb"),
+            new Sqlite(),
+            new Trino(),
+            new DuckDb(),
+            new Folders());
 
     private Engines() {}
 

@@ -8,6 +8,11 @@ public interface MaskSql {
     /** Returns any value as text, which is what the other methods are given. */
     String text(String value, Family family);
 
+    /** Returns a column's value as text, on an engine where the way to that depends on the very type. */
+    default String text(String value, Field field) {
+        return text(value, field.family());
+    }
+
     default String redact(String text) {
         return "CASE WHEN " + text + " IS NOT NULL THEN '***' END";
     }

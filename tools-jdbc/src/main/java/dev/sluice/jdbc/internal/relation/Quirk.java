@@ -18,6 +18,8 @@ public enum Quirk {
     CORRELATED_FENCES,
     /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
     GROUPS_BY_STORED_KEY,
+    /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */
+    RECURSION_LISTS_COLUMNS,
     /** The planner reads rows that a key picks out, so the shape of a plan depends on their values. */
     READS_WHILE_PLANNING
 }

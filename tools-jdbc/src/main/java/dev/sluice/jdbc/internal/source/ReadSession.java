@@ -150,6 +150,7 @@ final class ReadSession implements Session, AutoCloseable {
             transaction =
                     engine.begin(held.lease().connection(), call.remaining().plus(ENGINE_GRACE), source.isBorrowed());
             held.watchdog().watch(transaction);
+            transaction.actFor(call.scope());
             setUpSent = 0;
         }
         while (setUpSent < setUp.size()) {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.source;
 
+import dev.sluice.access.Scope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,6 +18,9 @@ public class ReadTransaction {
     public ReadTransaction(Connection connection) {
         this.connection = connection;
     }
+
+    /** Learns whom the transaction serves, before its first statement. */
+    protected void actFor(Scope scope) throws SQLException {}
 
     /** Runs a statement before any later one. */
     protected void setUp(String sql) throws SQLException {

@@ -75,7 +75,7 @@ final class CompareSchemas implements Tool {
             String schema = given.isPresent()
                     ? TableLookup.schema(reading.view(), given.get())
                     : reading.view().defaultSchema();
-            if (schema.isEmpty()) {
+            if (given.isEmpty() && !reading.view().schemas().contains(schema)) {
                 throw new ToolException(
                         ErrorCode.INVALID_ARGUMENT,
                         "Connection " + Texts.quote(database.name()) + " has no default schema. Give the argument '"

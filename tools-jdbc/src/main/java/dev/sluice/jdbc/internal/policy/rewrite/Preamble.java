@@ -1,11 +1,12 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,28 +17,38 @@ import java.util.Map;
 final class Preamble {
     private final FreshNames names;
     private final String hint;
-    private final Map<String, String> defined = new LinkedHashMap<>();
+    private final boolean listsColumns;
+    private final Map<String, String> defined = new HashMap<>();
+    private final List<String> definitions = new ArrayList<>();
     private final List<String> shadows = new ArrayList<>();
 
     Preamble(FreshNames names, PolicyDialect dialect) {
         this.names = names;
         this.hint = dialect.inlineHint().isEmpty() ? "" : dialect.inlineHint() + " ";
+        this.listsColumns = dialect.has(Quirk.RECURSION_LISTS_COLUMNS);
     }
 
     /** Returns a name for a query, and the same one whenever it is given the same query. */
-    String define(String select, String shownAs) {
-        return defined.computeIfAbsent(select, key -> names.next(shownAs));
+    String define(String select, String columns, String shownAs) {
+        return defined.computeIfAbsent(select, key -> {
+            String name = names.next(shownAs);
+            definitions.add(head(name, columns) + hint + "(" + select + ")");
+            return name;
+        });
+    }
+
+    private String head(String name, String columns) {
+        return name + (listsColumns ? " (" + columns + ")" : "") + " AS ";
     }
 
     /** Makes a name in quotes mean an empty table. */
     void shadow(String name) {
-        shadows.add(name + " AS (SELECT * FROM (SELECT 1 AS no_column) AS no_rows WHERE 1 = 0)");
+        shadows.add(head(name, "no_column") + "(SELECT * FROM (SELECT 1 AS no_column) AS no_rows WHERE 1 = 0)");
     }
 
     /** Adds the entries to the query's leading WITH list, or as one, and returns where they will stand. */
     Span addTo(Query query, Splice splice) {
-        List<String> entries = new ArrayList<>();
-        defined.forEach((select, name) -> entries.add(name + " AS " + hint + "(" + select + ")"));
+        List<String> entries = new ArrayList<>(definitions);
         entries.addAll(shadows);
         if (entries.isEmpty()) {
             return new Span(0, 0);

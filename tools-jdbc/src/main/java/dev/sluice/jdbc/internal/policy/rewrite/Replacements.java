@@ -47,7 +47,8 @@ final class Replacements {
             columns.add(table.columns().get(column.name()) + " AS " + quote(column.name()));
         }
         String where = table.filter().map(filter -> " WHERE " + filter).orElse("");
-        shown.put(source, preamble.define("SELECT " + columns + " FROM " + from + where, tableName(source)));
+        String select = "SELECT " + columns + " FROM " + from + where;
+        shown.put(source, preamble.define(select, names(source.columns()), tableName(source)));
     }
 
     boolean replaces(Source source) {
@@ -67,21 +68,24 @@ final class Replacements {
         List<String> conditions = new ArrayList<>(narrowing.conditions(source, this::unfenced));
         List<String> correlations = narrowing.correlations(source);
         conditions.addAll(correlations);
-        String rows = "SELECT " + columns(source) + " FROM " + unfenced(source)
+        String columns = names(fencedColumns(source));
+        String rows = "SELECT " + columns + " FROM " + unfenced(source)
                 + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
         String select = dialect.policy().fenced(rows, sources.query());
-        return correlations.isEmpty() ? preamble.define(select, tableName(source)) : "(" + select + ")";
+        return correlations.isEmpty() ? preamble.define(select, columns, tableName(source)) : "(" + select + ")";
     }
 
-    private String columns(Source source) {
+    private List<ShownColumn> fencedColumns(Source source) {
         if (!dialect.policy().has(Quirk.STORES_FENCED_ROWS) || wanted.takesWholeRows()) {
-            return "*";
+            return source.columns();
         }
-        String named = source.columns().stream()
-                .filter(wanted::names)
-                .map(column -> quote(column.name()))
-                .collect(Collectors.joining(", "));
-        return named.isEmpty() ? quote(source.columns().get(0).name()) : named;
+        List<ShownColumn> named =
+                source.columns().stream().filter(wanted::names).toList();
+        return named.isEmpty() ? source.columns().subList(0, 1) : named;
+    }
+
+    private String names(List<ShownColumn> columns) {
+        return columns.stream().map(column -> quote(column.name())).collect(Collectors.joining(", "));
     }
 
     private static String tableName(Source source) {

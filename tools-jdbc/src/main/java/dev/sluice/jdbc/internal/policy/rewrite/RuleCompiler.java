@@ -115,7 +115,7 @@ public final class RuleCompiler {
         }
         Mask mask = column.mask().get();
         MaskSql masks = dialect.policy().masks();
-        String text = masks.text(stored, column.field().family());
+        String text = masks.text(stored, column.field());
         return switch (mask.kind()) {
             case REDACT -> masks.redact(text);
             case LAST4 -> masks.last4(text);

@@ -1,0 +1,81 @@
+package dev.sluice.jdbc.internal.engine.trino;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.guard.SqlRules;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.source.Endpoint;
+import dev.sluice.jdbc.internal.source.Engine;
+import dev.sluice.jdbc.internal.source.Location;
+import dev.sluice.jdbc.internal.source.ReadTransaction;
+import dev.sluice.jdbc.internal.value.ColumnTypes;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** A Trino cluster, with all of its catalogs. A schema's name is {@code catalog.schema}. */
+public final class Trino implements Engine {
+    @Override
+    public String name() {
+        return "trino";
+    }
+
+    @Override
+    public boolean accepts(Location location) {
+        return location.scheme().equals("trino");
+    }
+
+    @Override
+    public Endpoint endpoint(Location location) {
+        return new TrinoEndpoint(location);
+    }
+
+    @Override
+    public ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
+        return TrinoTransaction.begin(connection, timeout);
+    }
+
+    @Override
+    public String quote(TableName table) {
+        return quote(Names.catalogOf(table.schema())) + "." + quote(Names.schemaOf(table.schema())) + "."
+                + quote(table.name());
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return new TrinoRules();
+    }
+
+    @Override
+    public PolicyDialect policy() {
+        return new TrinoPolicy();
+    }
+
+    @Override
+    public Catalog catalog(Session session) {
+        return new TrinoCatalog(session);
+    }
+
+    @Override
+    public ColumnTypes types() {
+        return TrinoColumnTypes::of;
+    }
+
+    @Override
+    public Planner planner() {
+        return TrinoPlans::explain;
+    }
+
+    @Override
+    public boolean hasKeys() {
+        return false;
+    }
+
+    @Override
+    public EngineError explain(SQLException failure) {
+        return TrinoErrors.explain(failure);
+    }
+}

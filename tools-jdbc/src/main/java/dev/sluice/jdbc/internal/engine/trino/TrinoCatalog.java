@@ -1,0 +1,109 @@
+package dev.sluice.jdbc.internal.engine.trino;
+
+import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.ColumnSummary;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableColumn;
+import dev.sluice.jdbc.internal.catalog.TableKind;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Syntax;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Trino's tables, which have neither keys nor indexes. A row estimate would cost a query for each. */
+final class TrinoCatalog implements Catalog {
+    private static final String TABLES = """
+            SELECT t.table_catalog, t.table_schema, t.table_name,
+                   CASE WHEN v.name IS NOT NULL THEN 'MATERIALIZED_VIEW'
+                        WHEN t.table_type = 'VIEW' THEN 'VIEW' ELSE 'TABLE' END, c.comment
+            FROM %1$s.information_schema.tables t
+              LEFT JOIN system.metadata.table_comments c
+                ON c.catalog_name = %2$s AND c.schema_name = t.table_schema AND c.table_name = t.table_name
+              LEFT JOIN %3$s v ON v.catalog_name = %2$s AND v.schema_name = t.table_schema AND v.name = t.table_name
+            WHERE t.table_schema IN %4$s AND t.%5$s""";
+
+    private static final String ANY_TABLE = "table_name IS NOT NULL";
+
+    private final Metadata metadata;
+
+    TrinoCatalog(Session session) {
+        this.metadata = new Metadata(session);
+    }
+
+    @Override
+    public String defaultSchema() throws SQLException {
+        String home = metadata.home();
+        return home.equals(".") ? "" : home;
+    }
+
+    @Override
+    public List<String> schemas() throws SQLException {
+        return metadata.schemas().stream()
+                .filter(schema -> !Names.isSystem(schema))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public List<TableSummary> tables(List<String> schemas) throws SQLException {
+        return tables(schemas, ANY_TABLE);
+    }
+
+    private List<TableSummary> tables(List<String> schemas, String condition) throws SQLException {
+        Syntax syntax = TrinoSyntax.INSTANCE;
+        return metadata.inSchemas(
+                schemas,
+                (catalog, list) -> TABLES.formatted(
+                        syntax.quoteName(catalog), syntax.literal(catalog), Metadata.MATERIALIZED, list, condition),
+                row -> new TableSummary(
+                        Names.table(row), TableKind.valueOf(row.getString(4)), row.getString(5), null, List.of()));
+    }
+
+    @Override
+    public List<TableName> tablesNamed(String name) throws SQLException {
+        return metadata.named(List.of(name)).keySet().stream()
+                .filter(table -> !Names.SOURCES_SCHEMAS.contains(Names.schemaOf(table.schema())))
+                .toList();
+    }
+
+    @Override
+    public Optional<Table> describe(TableName name) throws SQLException {
+        return described(name.schema(), "table_name IN " + Names.list(Stream.of(name.name()))).stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<Table> outline(String schema) throws SQLException {
+        return described(schema, ANY_TABLE);
+    }
+
+    private List<Table> described(String schema, String condition) throws SQLException {
+        Map<TableName, List<TableColumn>> columns = metadata.columns(List.of(schema), condition);
+        return tables(List.of(schema), condition).stream()
+                .map(table -> new Table(
+                        table.name(),
+                        table.kind(),
+                        table.comment(),
+                        columns.getOrDefault(table.name(), List.of()),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of()))
+                .toList();
+    }
+
+    @Override
+    public List<ColumnSummary> columnsMentioning(List<String> schemas, List<String> fragments) throws SQLException {
+        String mentions = "regexp_like(lower(concat_ws(' ', column_name, comment)), "
+                + TrinoSyntax.INSTANCE.literal(String.join("|", fragments)) + ")";
+        return metadata.columns(schemas, mentions).entrySet().stream()
+                .flatMap(table -> table.getValue().stream()
+                        .map(column -> new ColumnSummary(table.getKey(), column.name(), column.comment())))
+                .toList();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sluice.jdbc.internal.engine.trino;
+
+import dev.sluice.jdbc.internal.relation.Family;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.HashKey;
+import dev.sluice.jdbc.internal.relation.MaskSql;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Quirk;
+import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Syntax;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** How policy is applied on Trino. */
+final class TrinoPolicy implements PolicyDialect {
+    private static final Set<Quirk> QUIRKS = EnumSet.of(Quirk.READS_WHILE_PLANNING, Quirk.RECURSION_LISTS_COLUMNS);
+
+    @Override
+    public Syntax syntax() {
+        return TrinoSyntax.INSTANCE;
+    }
+
+    @Override
+    public Set<Quirk> quirks() {
+        return QUIRKS;
+    }
+
+    @Override
+    public Relations relations(Session session) {
+        return new TrinoRelations(session);
+    }
+
+    @Override
+    public MaskSql masks() {
+        return new Masks();
+    }
+
+    /** The planner drops {@code OFFSET 0}. */
+    @Override
+    public String fence() {
+        return "LIMIT " + Long.MAX_VALUE;
+    }
+
+    private static final class Masks implements MaskSql {
+        @Override
+        public String text(String value, Family family) {
+            return "CAST(" + value + " AS varchar)";
+        }
+
+        /** Trino has no text for an array, a map or a row, so under any mask they are as good as redacted. */
+        @Override
+        public String text(String value, Field field) {
+            if (field.type().startsWith("char(")) {
+                return "rtrim(" + text(value, Family.TEXT) + ")";
+            }
+            return switch (field.type()) {
+                case "varbinary" -> "to_hex(" + value + ")";
+                case "json" -> "json_format(" + value + ")";
+                default -> field.family() == Family.UNKNOWN ? redact(value) : text(value, field.family());
+            };
+        }
+
+        @Override
+        public String last4(String text) {
+            return "concat('***', substr(%1$s, IF(length(%1$s) < 8, 0, -4)))".formatted(text);
+        }
+
+        @Override
+        public String emailDomain(String text) {
+            return "concat('***', substr(%1$s, strpos(%1$s, '@', -1)))".formatted(text);
+        }
+
+        @Override
+        public String hash(String text, HashKey key) {
+            return "lower(substr(to_hex(hmac_sha256(to_utf8(%s), X'%s')), 1, 32))".formatted(text, key.hex());
+        }
+    }
+}
