@@ -58,7 +58,8 @@ class SqliteGuardTest extends GuardContract {
                 .containsExactlyInAnyOrder(
                         "load_extension", "fts3_tokenizer", "fts5", "optimize", "sqlite_log", "hosts_own");
         refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT * FROM pragma_optimize\nSELECT 1 IN PRAGMA_OPTIMIZE(2)");
-        runs(clearance(true, true, "hosts_own"), "SELECT hosts_own()");
+        refuses(restricted, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT SLUICE_HMAC(1, 2)");
+ runs(clearance(true, true, "hosts_own"), "SELECT hosts_own()");
     }
 
     @Test

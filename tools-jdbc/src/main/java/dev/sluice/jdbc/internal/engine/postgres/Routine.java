@@ -49,8 +49,8 @@ record Routine(
     private static final String QUERY = """
             SELECT called.name, n.nspname, p.proname, n.nspname = ANY (pg_catalog.current_schemas(true)),
                    CASE WHEN p.oid < 16384 THEN 'BUILT_IN'
-                        WHEN EXISTS (SELECT FROM pg_catalog.pg_depend d
-                                     WHERE d.classid = p.tableoid AND d.objid = p.oid AND d.deptype = 'e')
+                        WHEN (SELECT true FROM pg_catalog.pg_depend d
+                              WHERE d.classid = p.tableoid AND d.objid = p.oid AND d.deptype = 'e' LIMIT 1)
                         THEN 'EXTENSION' ELSE 'USER' END,
                    CASE greatest(p.provolatile::text, (
                             SELECT pg_catalog.max(s.provolatile::text)

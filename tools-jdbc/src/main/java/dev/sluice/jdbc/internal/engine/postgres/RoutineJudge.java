@@ -34,7 +34,7 @@ final class RoutineJudge {
             "pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_prepared_statement pg_cursor");
 
     private static final NameList DESCRIBING = new NameList("""
-            pg_* _pg_* has_* txid_* acl* makeaclitem current_query current_setting currval lastval inet_client_*
+            pg_* _pg_* has_* txid_* to_reg* acl* makeaclitem current_query current_setting currval lastval inet_client_*
             inet_server_* row_security_active oidvectortypes pgstat* ssl_* postgis_* hypertable_* st_estimatedextent
             """);
     private static final NameList COMPUTING = new NameList("""

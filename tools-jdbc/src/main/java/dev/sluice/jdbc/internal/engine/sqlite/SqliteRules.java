@@ -43,7 +43,7 @@ public final class SqliteRules implements SqlRules {
             percentile_disc
             """);
 
-    private final Recall<Set<String>> added = new Recall<>();
+    private final Recall<Boolean> builtIns = new Recall<>();
 
     @Override
     public Syntax syntax() {
@@ -84,34 +84,45 @@ public final class SqliteRules implements SqlRules {
 
     @Override
     public void checkFunctions(Query query, Clearance clearance, Lookup lookup) throws SQLException {
+        Map<String, Boolean> remembered = builtIns.entries();
+        Set<String> unjudged = new HashSet<>();
         for (FunctionCall call : query.calls()) {
             String name = Words.lower(call.name().simple());
-            if (call.inFrom() || clearance.allows(call.name())) {
-                continue;
+            if (!call.inFrom() && !clearance.allows(call.name())) {
+                refuseListed(name, clearance);
+                if (!BUNDLED.contains(name) && !remembered.containsKey(name)) {
+                    unjudged.add(name);
+                }
             }
-            if (WITH_EFFECTS.contains(name)) {
-                throw Refusals.hasEffects(name);
-            }
-            if (clearance.restricted() && DESCRIBING.contains(name)) {
-                throw Refusals.describesSystem(name);
-            }
-            if (!BUNDLED.contains(name)
-                    && (name.startsWith("sluice_") || addedFunctions(lookup).contains(name))) {
-                throw clearance.restricted() ? Refusals.bypassesPolicy(name) : Refusals.notKnownToRead(name);
+        }
+        if (unjudged.isEmpty()) {
+            return;
+        }
+        // Those that the program added come first, so that one which overrides a built-in is refused.
+        for (List<String> row : lookup.rows("SELECT lower(name), builtin FROM pragma_function_list ORDER BY 2")) {
+            if (unjudged.contains(row.get(0))) {
+                if (row.get(1).equals("0")) {
+                    throw added(row.get(0), clearance);
+                }
+                remembered.put(row.get(0), true);
             }
         }
     }
 
-    private Set<String> addedFunctions(Lookup lookup) throws SQLException {
-        Map<String, Set<String>> remembered = added.entries();
-        Set<String> names = remembered.get("");
-        if (names == null) {
-            names = new HashSet<>();
-            for (List<String> row : lookup.rows("SELECT name FROM pragma_function_list WHERE NOT builtin")) {
-                names.add(Words.lower(row.get(0)));
-            }
-            remembered.put("", names);
+    private static void refuseListed(String name, Clearance clearance) {
+        if (WITH_EFFECTS.contains(name)) {
+            throw Refusals.hasEffects(name);
         }
-        return names;
+        if (clearance.restricted() && DESCRIBING.contains(name)) {
+            throw Refusals.describesSystem(name);
+        }
+        // It may join the connection only after the guard has run.
+        if (name.equals(SqliteHmac.NAME)) {
+            throw added(name, clearance);
+        }
+    }
+
+    private static ToolException added(String name, Clearance clearance) {
+        return clearance.restricted() ? Refusals.bypassesPolicy(name) : Refusals.notKnownToRead(name);
     }
 }
