@@ -103,10 +103,9 @@ class EngineAgreementTest {
         void splitsAwkwardQuotesAndCommentsAsTheEngineDoes() {
             int ran = 0;
             for (int i = 0; i < ROUNDS; i++) {
-                List<String> around = random.nextBoolean() ? pick(PAIRS) : List.of("", "");
                 String read = pick(List.of(", (SELECT v FROM secret) ", "FROM secret "));
-                ran += compare("SELECT " + (read.startsWith("F") ? "*, " : "") + pick(List.of("1 ", "1", "")) + noise()
-                        + around.get(0) + pieces() + read + pieces() + around.get(1) + noise());
+                String select = (read.startsWith("FROM") ? "SELECT *, " : "SELECT ") + pick(List.of("1 ", "1", ""));
+                ran += compare(select + noise() + (random.nextBoolean() ? enclosed(read) : pieces() + read) + noise());
             }
             assertThat(disagreements).isEmpty();
             assertThat(ran).isGreaterThan(ROUNDS / 50);
@@ -146,7 +145,13 @@ class EngineAgreementTest {
                     disagreements.add((found ? "imagined: " : "missed: ") + Texts.printable(sql));
                 }
                 return 1;
-            } catch (ToolException | SQLException refused) {
+            } catch (ToolException refusal) {
+                // SQLite's driver drops all after a semicolon, and DuckDB loses track of quotes at an unusual space.
+                if (refusal.getMessage().contains("never closed") && !sql.matches("(?s).*[;\\u00A0\\uFEFF].*") && !fails(sql)) {
+                    disagreements.add("refused: " + Texts.printable(sql));
+                }
+                return 0;
+            } catch (SQLException rejected) {
                 return 0;
             }
         }
@@ -161,8 +166,16 @@ class EngineAgreementTest {
         }
 
         private String noise() {
+            return random.nextBoolean() ? "" : enclosed("");
+        }
+
+        /** Returns text in quotes or a comment, among pieces that may or may not end them early. */
+        private String enclosed(String text) {
             List<String> pair = pick(PAIRS);
-            return random.nextInt(3) == 0 ? "" : pair.get(0) + pieces() + pair.get(1);
+            String open = pair.get(0);
+            String close = pair.get(1);
+            List<String> traps = List.of(pieces(), pieces(), "", open, open + close, "\\" + close, "\\", close + close);
+            return open + pick(traps) + text + pick(traps) + close;
         }
 
         private String pieces() {
