@@ -133,7 +133,10 @@ public final class TableStateStore implements StateStore {
                 }
                 return work.apply(statement);
             } finally {
-                connection.setAutoCommit(autoCommit);
+                // On a lost connection this throws too, and would hide why it was lost.
+                if (!autoCommit) {
+                    connection.setAutoCommit(false);
+                }
             }
         } catch (SQLException | IOException | RuntimeException failure) {
             throw unavailable(failure);
