@@ -32,6 +32,7 @@ public final class SluiceServlet extends HttpServlet {
             new AccountQuota("This account has too many requests open. Wait for some to finish.");
     private final transient AccountQuota memory =
             new AccountQuota("This account has too many large requests open. Wait for some to finish.");
+    private final transient UnreadBodies unread = new UnreadBodies();
 
     /** Makes a servlet that answers only to loopback host names. To allow others, use {@link #builder}. */
     public SluiceServlet(Sluice sluice, AccountResolver accounts) {
@@ -61,6 +62,8 @@ public final class SluiceServlet extends HttpServlet {
             }
         } catch (HttpRefusal refusal) {
             refusal.send(response);
+            response.flushBuffer();
+            unread.discard(request);
         }
     }
 

@@ -21,7 +21,8 @@ class OperationTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         String url = TestEngines.SQLITE.createDatabase(TestServer.NOTES).url();
-        server = new TestServer(folder, TestServer.tenants(url) + "http: {allowed_hosts: [sluice.example.com]}");
+        String sites = "http: {allowed_hosts: [sluice.example.com], allowed_origins: ['https://app.example.com']}";
+        server = new TestServer(folder, TestServer.tenants(url) + sites);
     }
 
     @AfterAll
@@ -64,6 +65,13 @@ class OperationTest {
     }
 
     @Test
+    void onlyPagesOfAListedOriginMayCall() {
+        assertThat(statusFrom("https://app.example.com")).isEqualTo(200);
+        assertThat(statusFrom("http://app.example.com")).isEqualTo(403);
+        assertThat(statusFrom("https://app.example.com.elsewhere.example")).isEqualTo(403);
+    }
+
+    @Test
     void refusesABodyThatStallsOrTrickles() throws Exception {
         try (RawHttp stalled = new RawHttp(server.port()).head("localhost", ONE, "Content-Length: 1000");
                 RawHttp trickling = new RawHttp(server.port()).head("localhost", ONE, "Content-Length: 1000")) {
@@ -79,6 +87,16 @@ class OperationTest {
     }
 
     @Test
+    void aRefusalReachesAClientThatSendsEverythingBeforeItReads() throws IOException {
+        String body = " ".repeat(16 << 20);
+        try (RawHttp known = new RawHttp(server.port());
+                RawHttp stranger = new RawHttp(server.port())) {
+            assertThat(known.post("localhost", ONE, body).status()).isEqualTo(413);
+            assertThat(stranger.post("localhost", "nobody", body).status()).isEqualTo(401);
+        }
+    }
+
+    @Test
     void whatJettyRefusesIsRefusedPlainly() throws Exception {
         assertThat(server.as("").get("/a/%2e%2e/mcp").body()).isEqualTo("Bad Request\n");
     }
@@ -90,6 +108,10 @@ class OperationTest {
 
             assertThat(log.text()).hasLineCount(1).contains("Z ERROR Routes one two [2J java.lang", "three four at ");
         }
+    }
+
+    private static int statusFrom(String origin) {
+        return server.as(ONE).post(PING, "Origin", origin).statusCode();
     }
 
     private static int status(String path, String host) throws IOException {
