@@ -27,11 +27,33 @@ final class Tour {
             select("Whose was it? Email addresses are masked, even inside an expression.", """
                     SELECT c.name, c.email, upper(c.email) AS loud FROM customers c
                     JOIN orders o ON o.customer_id = c.id
-                    JOIN payments p ON p.order_id = o.id WHERE p.amount < 0""", false));
+                    JOIN payments p ON p.order_id = o.id WHERE p.amount < 0""", false),
+            federated(
+                    "\"Do we sell anything at a loss?\" Prices are in the database, and costs in a CSV file.",
+                    """
+                    SELECT name, price, unit_cost, supplier_code FROM products
+                    JOIN costs ON product_id = id WHERE unit_cost > price""",
+                    List.of(
+                            source("products", "shop", "SELECT id, name, price FROM products"),
+                            source("costs", "exports", "SELECT * FROM supplier_costs"))));
 
     private Tour() {}
 
     private static Step select(String story, String sql, boolean refused) {
         return new Step(story, "run_select: " + sql, "run_select", Map.of("connection", "shop", "sql", sql), refused);
+    }
+
+    private static Step federated(String story, String sql, List<Map<String, String>> sources) {
+        StringBuilder request = new StringBuilder("run_federated_select: " + sql);
+        for (Map<String, String> source : sources) {
+            request.append(
+                    "\n  %s, from %s: %s".formatted(source.get("name"), source.get("connection"), source.get("sql")));
+        }
+        return new Step(
+                story, request.toString(), "run_federated_select", Map.of("sources", sources, "sql", sql), false);
+    }
+
+    private static Map<String, String> source(String name, String connection, String sql) {
+        return Map.of("name", name, "connection", connection, "sql", sql);
     }
 }

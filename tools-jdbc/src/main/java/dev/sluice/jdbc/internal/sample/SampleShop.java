@@ -25,6 +25,7 @@ public final class SampleShop {
             Path folder = temporary(Files.createTempDirectory("sluice-shop"));
             Map<String, Object> connections = new LinkedHashMap<>();
             connections.put("shop", shop(temporary(folder.resolve("shop.db"))));
+            connections.put("exports", exports(temporary(Files.createDirectory(folder.resolve("exports")))));
             return Configuration.of(Map.of("connections", connections), environment);
         } catch (IOException | SQLException e) {
             throw new ConfigurationException("The sample shop cannot be made in the temporary folder: " + e);
@@ -33,9 +34,8 @@ public final class SampleShop {
 
     private static Map<String, Object> shop(Path file) throws IOException, SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
-                Statement statement = connection.createStatement();
-                InputStream script = requireNonNull(SampleShop.class.getResourceAsStream("shop.sql"))) {
-            statement.executeUpdate(new String(script.readAllBytes(), UTF_8));
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(resource("shop.sql"));
         }
         return Map.of(
                 "url",
@@ -44,6 +44,17 @@ public final class SampleShop {
                 "Customers, products, orders and payments",
                 "policy",
                 Map.of("mask", Map.of("customers.email", "email_domain")));
+    }
+
+    private static Map<String, Object> exports(Path folder) throws IOException {
+        Files.writeString(temporary(folder.resolve("supplier_costs.csv")), resource("supplier_costs.csv"));
+        return Map.of("url", "files:" + folder, "description", "What each product costs to buy, from a spreadsheet");
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream text = requireNonNull(SampleShop.class.getResourceAsStream(name))) {
+            return new String(text.readAllBytes(), UTF_8);
+        }
     }
 
     private static Path temporary(Path path) {
