@@ -57,9 +57,12 @@ archive=$cache/$name-${stamp%% *}.jsa
 make_archive() {
   find "$cache" -name "$name-[0-9]*" -mmin +5 -exec rm -rf {} +
   mkdir "$archive.work" || return
+  # From a list of classes, since an archive made at exit leaves out old class files such as picocli's.
   # shellcheck disable=SC2086
   TMPDIR=$archive.work nice "$java" $options -Djava.io.tmpdir="$archive.work" -XX:TieredStopAtLevel=1 \
-    -XX:ArchiveClassesAtExit="$archive.work/new" -cp "$jar" "$training" &&
+    -XX:DumpLoadedClassList="$archive.work/classes" -cp "$jar" "$training" &&
+    nice "$java" -Xshare:dump -XX:SharedClassListFile="$archive.work/classes" \
+      -XX:SharedArchiveFile="$archive.work/new" -cp "$jar" &&
     mv "$archive.work/new" "$archive" && rm -r "$archive.work"
 }
 

@@ -23,17 +23,31 @@ public final class Main {
         PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
         // A library's stray print must not land among the protocol's messages.
         System.setOut(System.err);
+        // No option is a time or a JDBC object, and picocli would load the classes of both.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.exit(run(new Terminal(System.in, out, System.err, System.getenv()), arguments));
     }
 
     static int run(Terminal terminal, String... arguments) {
-        return new CommandLine(new SluiceCommand(terminal))
+        return commands(terminal, List.of(arguments))
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setParameterExceptionHandler((wrong, given) -> fail(terminal, usage(wrong, given), ExitCode.USAGE))
                 .setExecutionExceptionHandler((failure, command, parsed) -> fail(terminal, failure))
                 .execute(arguments);
+    }
+
+    /** Reading every subcommand's annotations would be a quarter of the server's start, so each waits to be named. */
+    private static CommandLine commands(Terminal terminal, List<String> arguments) {
+        CommandLine root = new CommandLine(new SluiceCommand(terminal));
+        boolean listed = arguments.contains("--help") || arguments.contains("-h");
+        for (String name : Subcommand.NAMES) {
+            if (listed || arguments.contains(name)) {
+                root.addSubcommand(Subcommand.named(name));
+            }
+        }
+        return root;
     }
 
     private static int fail(Terminal terminal, Exception failure) {

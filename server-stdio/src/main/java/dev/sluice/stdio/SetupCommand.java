@@ -2,7 +2,6 @@ package dev.sluice.stdio;
 
 import dev.sluice.internal.config.Configuration;
 import dev.sluice.internal.config.ConfigurationException;
-import dev.sluice.internal.text.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -11,9 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
@@ -21,7 +19,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.Spec;
 
 /** With no subcommand, serves MCP on stdin and stdout. */
 @Command(
@@ -29,8 +26,6 @@ import picocli.CommandLine.Spec;
         description = "Serves your databases to an MCP client on stdin and stdout: read-only, bounded and audited.",
         versionProvider = SluiceCommand.Version.class,
         sortOptions = false,
-        subcommands = {DemoCommand.class, CallCommand.class, CheckCommand.class, SetupCommand.class, ChangesCommand.class, AuditCommand.class
-        },
         footer = {
             "",
             "With no URL, --config or --demo, sources come from SLUICE_CONFIG, else from",
@@ -68,10 +63,6 @@ final class SluiceCommand implements Callable<Integer> {
             description = "Shows the version.")
     boolean version;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Picocli sets it.
-    private CommandLine.Model.CommandSpec spec;
-
     SluiceCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -82,7 +73,7 @@ final class SluiceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        urls.forEach(this::refuseMistypedCommand);
+        urls.forEach(SluiceCommand::refuseMistypedCommand);
         Configuration configuration = sources.read(urls, terminal.environment());
         try (Sluice sluice = Sources.open(configuration)) {
             Account account = accountOption.choose(configuration);
@@ -91,11 +82,10 @@ final class SluiceCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private void refuseMistypedCommand(String word) {
-        Set<String> commands = spec.subcommands().keySet();
+    private static void refuseMistypedCommand(String word) {
         if (word.chars().allMatch(Character::isLetter) && !Files.exists(Path.of(word))) {
             throw new ConfigurationException(
-                    Texts.quote(word) + " is no command, URL or file. " + Texts.choices(word, commands));
+                    Texts.quote(word) + " is no command, URL or file. " + Texts.choices(word, Subcommand.NAMES));
         }
     }
 

@@ -7,6 +7,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +25,8 @@ import javax.net.ssl.SSLContext;
 
 /**
  * Loads what a first session loads, so that the launcher can save those classes in an archive. It serves a short
- * session on the sample shop, and reaches no network. Nothing depends on it but the speed of the start.
+ * session on the sample shop, and another on a loopback port of its own that hangs up. Nothing depends on it but the
+ * speed of the start.
  */
 public final class Training {
     private static final String CONFIGURATION = """
@@ -63,6 +67,11 @@ public final class Training {
         Map<String, String> environment = Map.of("SHOP", shop, "XDG_STATE_HOME", folder.toString());
         serve(environment, "--config", file.toString());
         serve(environment, shop);
+        try (ServerSocket server = hangingUp()) {
+            String place = "://user:password@127.0.0.1:" + server.getLocalPort() + "/shop";
+            serve(environment, "postgres" + place + "?sslmode=prefer");
+            serve(environment, "mysql" + place);
+        }
         logIn();
         for (String member : WHOLE_JARS) {
             loadJarOf(Class.forName(member));
@@ -77,8 +86,24 @@ public final class Training {
                 arguments);
     }
 
-    /** Uses the parts of the JDK that a driver needs for TLS and for a password exchange. */
+    private static ServerSocket hangingUp() throws IOException {
+        ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        new Thread(() -> {
+                    try {
+                        while (true) {
+                            server.accept().close();
+                        }
+                    } catch (IOException closed) {
+                        // The sessions are over.
+                    }
+                })
+                .start();
+        return server;
+    }
+
+    /** Uses the parts of the JDK that a driver needs for TLS, for a password exchange, and to size its buffer. */
     private static void logIn() throws GeneralSecurityException {
+        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         SSLContext.getDefault().createSSLEngine();
         Mac.getInstance("HmacSHA256")
                 .init(SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")

@@ -119,7 +119,8 @@ class CommandLineTest {
             Map<String, String> variables =
                     Map.of("DATABASE_AGENT_URL", service.url(), "DATABASE_AGENT_API_KEY", StandIn.OPERATOR_KEY);
 
-            Run run = Run.of(folder, variables, "call", "ask_database", "agent_id=NL2SQL_0A1B2C3D", "question=How many orders?");
+            Run run = Run.of(
+                    folder, variables, "call", "ask_database", "agent_id=NL2SQL_0A1B2C3D", "question=How many orders?");
 
             assertThat(run.out()).contains("answer: ", "session_id: ");
         }
