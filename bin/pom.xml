@@ -16,6 +16,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <program>true</program>
   </properties>
 
   <dependencies>

@@ -15,6 +15,7 @@
   <properties>
     <module.name>dev.sluice.examples</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <program>true</program>
   </properties>
 
   <dependencies>

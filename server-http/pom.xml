@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.sluice.http</module.name>
+    <program>true</program>
   </properties>
 
   <dependencies>

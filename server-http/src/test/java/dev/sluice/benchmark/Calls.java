@@ -82,7 +82,8 @@ final class Calls {
                 next.add(sluice.send(Request.select(range(100))).withRows(100));
             }
             double firstCalls = Timing.median(next.stream().mapToDouble(Answer::millis));
-            return new Start(toToolList, toFirstRow, firstCalls, sluice.program().peakMebibytes());
+            return new Start(
+                    toToolList, toFirstRow, firstCalls, sluice.program().peakMebibytes());
         }
     }
 

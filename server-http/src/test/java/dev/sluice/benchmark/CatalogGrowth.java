@@ -48,7 +48,8 @@ final class CatalogGrowth {
     }
 
     static void rules(Report report) throws Exception {
-        Sizes<String> policies = Sizes.of(report, "Rules, over 1,000 tables", 50).map(CatalogGrowth::policy);
+        Sizes<String> policies =
+                Sizes.of(report, "Rules, over 1,000 tables", 50).map(CatalogGrowth::policy);
         TestDatabase database = create(Engine.POSTGRES, 1_000);
         String yaml = configuration(database, policies.usual(), database, policies.tenfold());
         try (HttpSluice sluice = new HttpSluice(yaml)) {
@@ -66,9 +67,11 @@ final class CatalogGrowth {
         views.time("list_tables" + suffix, view -> view.call("list_tables", Map.of()));
         views.time("search_schema" + suffix, view -> view.call("search_schema", Map.of("query", "ledger emails")));
         views.time("describe_table" + suffix, view -> view.call("describe_table", Map.of("table", "ledger_5")));
-        views.time("A misspelt table" + suffix, view -> sluice.send(view.account(), Request.select("SELECT * FROM legder_5"))
-                .failingWith("not_found")
-                .millis());
+        views.time(
+                "A misspelt table" + suffix,
+                view -> sluice.send(view.account(), Request.select("SELECT * FROM legder_5"))
+                        .failingWith("not_found")
+                        .millis());
     }
 
     private static TestDatabase create(Engine engine, int tables) {
@@ -94,7 +97,8 @@ final class CatalogGrowth {
         return IntStream.range(0, count).mapToObj(rule::formatted).collect(joining(", "));
     }
 
-    private static String configuration(TestDatabase usual, String usualPolicy, TestDatabase tenfold, String tenfoldPolicy) {
+    private static String configuration(
+            TestDatabase usual, String usualPolicy, TestDatabase tenfold, String tenfoldPolicy) {
         return """
                 connections:
                   usual: {url: "%s"}

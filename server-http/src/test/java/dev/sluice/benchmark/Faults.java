@@ -181,6 +181,9 @@ final class Faults {
                 limits: {timeout_seconds: %d}
                 %saccounts:
                 %s""".formatted(
-                url, TIMEOUT_SECONDS, Tenant.ROLES, Tenant.ALL.stream().map(Tenant::entry).collect(joining()));
+                        url,
+                        TIMEOUT_SECONDS,
+                        Tenant.ROLES,
+                        Tenant.ALL.stream().map(Tenant::entry).collect(joining()));
     }
 }

@@ -37,7 +37,10 @@ final class HttpSluice implements AutoCloseable {
     HttpSluice(String yaml, String javaOptions) throws IOException {
         configuration = Program.configuration(yaml);
         program = Program.launch("sluice-http", javaOptions, "--config", configuration, "--port", port);
-        Await.until("the server listens", PATIENCE, () -> !isAlive() || program.log().contains("Serving MCP"));
+        Await.until(
+                "the server listens",
+                PATIENCE,
+                () -> !isAlive() || program.log().contains("Serving MCP"));
         if (!isAlive()) {
             throw new IOException("The server ended: " + program.log());
         }

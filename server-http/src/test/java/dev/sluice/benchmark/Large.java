@@ -24,8 +24,7 @@ final class Large {
         report.table("Under a 256 MiB heap", "Bounded, and alive", "Answer", "Bytes", "ms", "Peak memory, MiB");
         for (Engine engine : engines) {
             TestDatabase database = engine.createDatabase(
-                    "CREATE TABLE numbers (n integer PRIMARY KEY)",
-                    "INSERT INTO numbers VALUES " + list(1000, "(%d)"));
+                    "CREATE TABLE numbers (n integer PRIMARY KEY)", "INSERT INTO numbers VALUES " + list(1000, "(%d)"));
             try (HttpSluice sluice = new HttpSluice(configuration(database), Program.SMALL_HEAP)) {
                 sluice.send(ACCOUNT, Request.select("SELECT 1")).withRows(1);
                 String wideRows = "SELECT n, " + engine.textOf("1000000 + n") + " FROM numbers";

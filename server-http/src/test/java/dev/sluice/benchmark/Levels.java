@@ -26,7 +26,8 @@ final class Levels {
     private void judge(Report report, String promise, ToDoubleFunction<Sample> figure, int slack) {
         int half = (samples.size() + 1) / 2;
         double early = Timing.median(samples.subList(0, half).stream().mapToDouble(figure));
-        double late = Timing.median(samples.subList(samples.size() - half, samples.size()).stream().mapToDouble(figure));
+        double late = Timing.median(
+                samples.subList(samples.size() - half, samples.size()).stream().mapToDouble(figure));
         report.promise(
                 promise,
                 late <= early * TOLERANCE + slack,

@@ -34,10 +34,10 @@ final class Program implements AutoCloseable {
 
     /** Starts one of the launchers in {@code bin}, as a user does. */
     static Program launch(String launcher, String javaOptions, Object... arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
-                        Stream.of(LAUNCHERS.resolve(launcher)), Stream.of(arguments))
-                .map(Object::toString)
-                .toList());
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.concat(Stream.of(LAUNCHERS.resolve(launcher)), Stream.of(arguments))
+                        .map(Object::toString)
+                        .toList());
         builder.environment().put("SLUICE_JAVA_OPTS", javaOptions);
         builder.environment().put("XDG_CACHE_HOME", CACHE.toString());
         return new Program(builder);

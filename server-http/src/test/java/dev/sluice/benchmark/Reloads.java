@@ -43,7 +43,9 @@ final class Reloads implements Runnable {
     }
 
     private boolean admits(String account) throws IOException {
-        return sluice.send(account, Request.of("tools/list", Map.of())).outcome().equals(Answer.OK);
+        return sluice.send(account, Request.of("tools/list", Map.of()))
+                .outcome()
+                .equals(Answer.OK);
     }
 
     /** Call it once the thread has ended. */

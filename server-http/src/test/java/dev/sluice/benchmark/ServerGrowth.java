@@ -21,7 +21,9 @@ final class ServerGrowth {
         double call(String account, String connection) throws IOException {
             Map<String, String> arguments =
                     Map.of("connection", connection, "sql", "SELECT * FROM people WHERE id = " + System.nanoTime());
-            return sluice.send(account, Request.call("run_select", arguments)).ok().millis();
+            return sluice.send(account, Request.call("run_select", arguments))
+                    .ok()
+                    .millis();
         }
     }
 
@@ -48,10 +50,12 @@ final class ServerGrowth {
         Sizes<Server> servers = Sizes.of(report, "Connections, all but one idle", 10)
                 .map(size -> Server.start(size, connections(Visits.create(1), size)));
         startAndReload(servers, "db_0");
-        servers.time("list_connections", server -> server.sluice()
-                .send(FIRST, Request.call("list_connections", Map.of()))
-                .ok()
-                .millis());
+        servers.time(
+                "list_connections",
+                server -> server.sluice()
+                        .send(FIRST, Request.call("list_connections", Map.of()))
+                        .ok()
+                        .millis());
         servers.measure("A call on every connection, ms", server -> {
             double millis = 0;
             for (int connection = 0; connection < server.size(); connection++) {
@@ -63,7 +67,8 @@ final class ServerGrowth {
     }
 
     private static void startAndReload(Sizes<Server> servers, String connection) throws Exception {
-        servers.measure("CPU time to start, s", server -> server.sluice().program().cpuSeconds());
+        servers.measure(
+                "CPU time to start, s", server -> server.sluice().program().cpuSeconds());
         servers.time("A reload and the first call", server -> {
             server.sluice().reconfigure(server.yaml());
             return server.call(FIRST, connection);

@@ -36,10 +36,11 @@ final class SqlGrowth {
             for (Shape shape : SHAPES) {
                 sizes.time(shape.name() + " by plain JDBC", size -> jdbc.millis(shape.sql(size), 1));
                 for (String account : List.of("open", "filtered")) {
-                    sizes.time(shape.name() + ", " + account, size -> sluice.send(
-                                    account, Request.select(shape.sql(size)))
-                            .withRows(1)
-                            .millis());
+                    sizes.time(
+                            shape.name() + ", " + account,
+                            size -> sluice.send(account, Request.select(shape.sql(size)))
+                                    .withRows(1)
+                                    .millis());
                 }
             }
         }

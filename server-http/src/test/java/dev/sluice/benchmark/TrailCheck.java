@@ -37,7 +37,8 @@ final class TrailCheck {
                 match(Json.mapper().readTree(line));
             }
         }
-        long calls = clients.stream().mapToLong(client -> client.outcomes().size()).sum();
+        long calls =
+                clients.stream().mapToLong(client -> client.outcomes().size()).sum();
         long missing = calls - audited.stream().mapToLong(BitSet::cardinality).sum();
         report.promise(
                 "Every call is in it once, with its account and outcome",
@@ -63,8 +64,9 @@ final class TrailCheck {
         if (seen.equals(Client.HUNG_UP)) {
             hangUps.merge(outcome, 1, Integer::sum);
         }
-        boolean agrees = line.path("account").asText().equals(clients.get(client).account())
-                && (seen.equals(outcome) || seen.equals(Client.HUNG_UP));
+        boolean agrees =
+                line.path("account").asText().equals(clients.get(client).account())
+                        && (seen.equals(outcome) || seen.equals(Client.HUNG_UP));
         if (!agrees || audited.get(client).get(call)) {
             mismatches++;
         }

@@ -70,7 +70,9 @@ class PackagedServerIT {
             table.release();
 
             assertThat(TestServer.outcome(slow.join())).isEqualTo("[[0]]");
-            assertThat(process.waitFor(30, SECONDS)).as("with the client's connection still open").isTrue();
+            assertThat(process.waitFor(30, SECONDS))
+                    .as("with the client's connection still open")
+                    .isTrue();
             awaitLog("Stopped");
         }
     }
