@@ -14,7 +14,6 @@ import dev.sluice.access.Account;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.engine.Engines;
 import dev.sluice.jdbc.internal.session.Rows;
-import dev.sluice.jdbc.internal.source.FetchBound;
 import dev.sluice.jdbc.internal.source.Location;
 import dev.sluice.jdbc.internal.source.Source;
 import dev.sluice.jdbc.testing.Caller;
@@ -205,6 +204,19 @@ abstract class EngineSuite {
     }
 
     @Test
+    void samplesFewerRowsWhenTheyAreLarge() {
+        TestDatabase large = engine().createDatabase(
+                        SHOP,
+                        "CREATE VIEW documents AS SELECT " + text(1 << 20) + " AS body FROM customers a, customers b");
+        try (Caller explorer = Caller.of(large.url())) {
+            assertThat(explorer.call("describe_table", "table", "documents", "profile", true)
+                            .path("sampled_rows")
+                            .asInt())
+                    .isEqualTo(8);
+        }
+    }
+
+    @Test
     void previewsWhateverATableIsCalled() {
         String name = "odd \"na.me` '; --";
         Dialect dialect = Engines.of(Location.of(shop.url(), Path.of("")));
@@ -280,15 +292,30 @@ abstract class EngineSuite {
     }
 
     @Test
-    void refusesARowThatIsTooLargeToFetchAndLives() {
-        try (Caller greedy = Caller.of(unencrypted())) {
-            assertThat(greedy.call("run_select", "sql", "SELECT " + text(1 << 20))
-                            .at("/rows/0/0")
-                            .asText())
-                    .endsWith("[cut]");
-            greedy.refused(ErrorCode.TOO_LARGE, "run_select", "sql", "SELECT " + oversizedRow());
-            assertThat(greedy.rows("SELECT 1")).isEqualTo("[[1]]");
-        }
+    void cutsALargeValueVisibly() {
+        assertThat(caller.rows("SELECT " + text(1 << 20))).endsWith("[cut]\"]]");
+    }
+
+    /** The classes that the other JVM lacks are thereby shown to be off the way to the tool list and to a query. */
+    @Test
+    void livesThroughHugeResultsOnASmallHeapWithOnlyItsOwnDriver() {
+        String huge = text(8 << 20);
+        List<String> outcomes = SmallHost.outcomes(
+                engine().name(),
+                unencrypted(),
+                "SELECT " + String.join(", ", Collections.nCopies(12, huge)),
+                "SELECT CASE WHEN id = 3 THEN " + huge + " END FROM customers ORDER BY id",
+                "SELECT " + text(1 << 20) + " FROM " + endless(),
+                "SELECT " + String.join(", ", Collections.nCopies(1_600, "id")) + " FROM customers",
+                "SELECT 1");
+
+        assertThat(outcomes)
+                .containsExactly(
+                        "A row is too large to fetch",
+                        "2 rows, truncated by bytes",
+                        "1 rows, truncated by bytes",
+                        "A row of these 1600 columns does not fit in a result of 32768 bytes",
+                        "1 rows");
     }
 
     /** The guard is left out here: statements go straight to the session that it would have protected. */
@@ -338,11 +365,6 @@ abstract class EngineSuite {
     /** Returns an expression for a text of this many bytes. */
     String text(int bytes) {
         return "repeat('x', " + bytes + ")";
-    }
-
-    /** Returns a select list that is over the bound on fetching, though no server would refuse to build it. */
-    String oversizedRow() {
-        return String.join(", ", Collections.nCopies(FetchBound.BYTES / (8 << 20) + 1, text(8 << 20)));
     }
 
     /** Returns the shop's URL for tests that move too many bytes to encrypt. */

@@ -29,6 +29,12 @@ abstract class MySqlFamilySuite extends ServerSuite {
         return "KILL " + session;
     }
 
+    /** The settings, the query and the rollback, since the connection takes one statement at a time. */
+    @Override
+    int roundTripsOfAQuery() {
+        return 3;
+    }
+
     @Override
     String readerLogin(String user, String password) {
         return "CREATE USER %1$s IDENTIFIED BY '%2$s'; GRANT SELECT ON %3$s.* TO %1$s"

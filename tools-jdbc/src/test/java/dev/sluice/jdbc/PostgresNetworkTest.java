@@ -2,6 +2,7 @@ package dev.sluice.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.jdbc.testing.Authority;
 import dev.sluice.jdbc.testing.Await;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.Programs;
@@ -30,9 +31,8 @@ final class PostgresNetworkTest {
         if (!POSTGRES.isInstalled()) {
             throw Programs.missing("a PostgreSQL that can read this machine's files");
         }
-        Path folder = Programs.scratchFolder("tls");
-        Path server = certificate(folder, "server");
-        Path stranger = certificate(folder, "stranger");
+        Authority ours = Authority.create();
+        Path stranger = Authority.create().root();
         TestDatabase database = POSTGRES.createDatabase();
         String byAddress = database.url() + "?sslmode=";
         String byName = byAddress.replace("127.0.0.1", "localhost");
@@ -40,8 +40,8 @@ final class PostgresNetworkTest {
         assertThat(answer(byName + "require")).isEqualTo("unavailable");
 
         database.execute(
-                "ALTER SYSTEM SET ssl_cert_file = '" + server + "'",
-                "ALTER SYSTEM SET ssl_key_file = '" + server + ".key'",
+                "ALTER SYSTEM SET ssl_cert_file = '" + ours.serverCertificate() + "'",
+                "ALTER SYSTEM SET ssl_key_file = '" + ours.serverKey() + "'",
                 "ALTER SYSTEM SET ssl = on",
                 "SELECT pg_reload_conf()");
         try {
@@ -50,9 +50,13 @@ final class PostgresNetworkTest {
                     ServerSuite.PATIENCE,
                     () -> answer(byName + "require").equals("[[true]]"));
             assertThat(answer(byName + "disable")).isEqualTo("[[false]]");
-            assertThat(answer(byName + "verify-full&sslrootcert=" + server)).isEqualTo("[[true]]");
-            assertThat(answer(byAddress + "verify-ca&sslrootcert=" + server)).isEqualTo("[[true]]");
-            assertThat(answer(byAddress + "verify-full&sslrootcert=" + server)).isEqualTo("unavailable");
+            assertThat(answer(byName + "verify-full&sslrootcert=" + ours.root()))
+                    .isEqualTo("[[true]]");
+            assertThat(answer(byAddress + "verify-ca&sslrootcert=" + ours.root()))
+                    .isEqualTo("[[true]]");
+            assertThat(answer(byAddress + "verify-full&sslrootcert=" + ours.root()))
+                    .isEqualTo("unavailable");
+            assertThat(answer(byName + "verify-full&sslrootcert=" + stranger)).isEqualTo("unavailable");
             assertThat(answer(byName + "require&sslrootcert=" + stranger)).isEqualTo("unavailable");
             assertThat(answer(byName + "verify-full&sslrootcert=system")).isEqualTo("unavailable");
         } finally {
@@ -115,27 +119,6 @@ final class PostgresNetworkTest {
                         POSTGRES.address().host(), POSTGRES.address().port(), port, users));
         Programs.start(Programs.unprivileged(List.of(program.toString(), settings.toString())), folder.resolve("log"));
         return port;
-    }
-
-    private static Path certificate(Path folder, String name) {
-        Path openssl = Programs.find("openssl").findFirst().orElseThrow(() -> Programs.missing("openssl"));
-        Path file = folder.resolve(name);
-        Programs.run(Programs.unprivileged(List.of(
-                openssl.toString(),
-                "req",
-                "-x509",
-                "-nodes",
-                "-newkey",
-                "rsa:2048",
-                "-subj",
-                "/CN=localhost",
-                "-addext",
-                "subjectAltName=DNS:localhost",
-                "-keyout",
-                file + ".key",
-                "-out",
-                file.toString())));
-        return file;
     }
 
     private static String answer(String url) {

@@ -3,10 +3,12 @@ package dev.sluice.jdbc;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.access.Policy;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.ServerEngine;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngines;
+import dev.sluice.limit.Limits;
 import dev.sluice.result.ErrorCode;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,6 +40,11 @@ final class PostgresToolsTest extends ServerSuite {
     }
 
     @Override
+    int roundTripsOfAQuery() {
+        return 1;
+    }
+
+    @Override
     String readerLogin(String user, String password) {
         return "CREATE ROLE %1$s LOGIN PASSWORD '%2$s'; GRANT SELECT ON ALL TABLES IN SCHEMA public TO %1$s"
                 .formatted(user, password);
@@ -63,6 +70,23 @@ final class PostgresToolsTest extends ServerSuite {
             """)
     void givesValuesExactly(String expressions, String json) {
         assertThat(caller.rows("SELECT " + expressions)).isEqualTo("[[" + json + "]]");
+    }
+
+    @Test
+    void rollsBackWhateverAQuerySets() {
+        String leak = "SELECT set_config('search_path', 'leaked', false)";
+        Policy lenient = Policy.open().allowFunctions("set_config");
+        try (Caller setter =
+                Caller.of(JdbcConnection.of(shop.url()).withPoolSize(1).withPolicy(lenient), Limits.defaults())) {
+            assertThat(setter.rows(leak)).isEqualTo("[[\"leaked\"]]");
+            assertThat(setter.rows("SELECT current_setting('search_path')")).doesNotContain("leaked");
+        }
+    }
+
+    /** The driver, unlike the server, takes the second part of such a literal to end at its first quote. */
+    @Test
+    void answersAQueryThatTheDriverMisreads() {
+        assertThat(caller.rows("SELECT E'a'\n'\\''")).isEqualTo("[[\"a'\"]]");
     }
 
     @Test

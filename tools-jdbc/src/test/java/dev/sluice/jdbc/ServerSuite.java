@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.sluice.CallControl;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
@@ -22,16 +23,20 @@ import dev.sluice.result.ToolResult;
 import dev.sluice.tool.Finding;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What holds on every engine that is reached over a network. */
 abstract class ServerSuite extends EngineSuite {
     static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final String AWKWARD = "k@7#/%z?;+ &=:";
+    private static final String AWKWARD = "k@7#/%z?;+ &=:é${x}";
 
     @Override
     abstract ServerEngine engine();
@@ -40,6 +45,8 @@ abstract class ServerSuite extends EngineSuite {
     abstract String sessionsQuery(String database, boolean busy);
 
     abstract String killStatement(String session);
+
+    abstract int roundTripsOfAQuery();
 
     /** Returns the statements that create a login that can only read the shop. */
     abstract String readerLogin(String user, String password);
@@ -99,6 +106,66 @@ abstract class ServerSuite extends EngineSuite {
             try (Relay relay = new Relay(engine().address(), port)) {
                 relay.stall(false);
                 assertThat(waiting.rows("SELECT 1")).isEqualTo("[[1]]");
+            }
+        }
+    }
+
+    @Test
+    void answersFromOneSourceWhileCallsWaitOnADeadOne() throws IOException {
+        int port = Programs.freePort();
+        JdbcTools tools = JdbcTools.builder()
+                .connection("dead", urlAt(port))
+                .connection("shop", shop.url())
+                .build();
+        try (Caller both =
+                new Caller(Sluice.builder().provider(tools).audit(record -> {}).build(), Account.local())) {
+            CompletableFuture<ToolResult> waiting;
+            try (Relay relay = new Relay(engine().address(), port)) {
+                relay.stall(true);
+                waiting = CompletableFuture.supplyAsync(
+                        () -> both.result("list_tables", "connection", "dead"), work -> new Thread(work).start());
+                Await.until(
+                        "a call to wait", PATIENCE, () -> tools.pools().get(0).active() == 1);
+
+                assertThat(both.call("list_connections").findValuesAsText("name"))
+                        .containsExactly("dead", "shop");
+                assertThat(both.call("list_tables", "connection", "shop").path("tables"))
+                        .hasSize(4);
+                assertThat(waiting).isNotDone();
+            }
+            assertThat(waiting.join().errorCode()).contains(UNAVAILABLE);
+        }
+    }
+
+    @Test
+    void takesNoMoreRoundTripsThanItMust() throws IOException {
+        int port = Programs.freePort();
+        try (Relay relay = new Relay(engine().address(), port);
+                Caller counted = Caller.of(urlAt(port))) {
+            // The first call connects, and the pool tests a connection that has been idle for half a second.
+            IntStream trips = IntStream.range(0, 5).map(call -> {
+                int before = relay.roundTrips();
+                counted.rows("SELECT upper(name), " + call + " FROM customers WHERE id < 3 -- a last comment");
+                return relay.roundTrips() - before;
+            });
+
+            assertThat(trips.min()).hasValue(roundTripsOfAQuery());
+        }
+    }
+
+    @Test
+    void leavesAHostsPoolUsableAfterATimeout() throws SQLException {
+        try (HikariDataSource host = hostPool(shop)) {
+            try (Caller guest =
+                    Caller.of(JdbcConnection.of(host), Limits.defaults().with(Limit.TIMEOUT_SECONDS, 1))) {
+                guest.refused(ErrorCode.TIMEOUT, "run_select", "sql", slow());
+            }
+            awaitIdle();
+
+            try (Connection next = host.getConnection();
+                    Statement statement = next.createStatement()) {
+                assertThat(next.getAutoCommit()).isTrue();
+                assertThat(statement.executeUpdate("DELETE FROM categories")).isZero();
             }
         }
     }
@@ -190,13 +257,21 @@ abstract class ServerSuite extends EngineSuite {
     }
 
     @Test
-    void boundsManyWideRows() {
-        JsonNode result =
-                caller.call("run_select", "sql", "SELECT " + text(1 << 20) + " FROM " + endless(), "max_rows", 1_000);
+    void boundsManyWideRowsOnAHostsConnection() {
+        try (HikariDataSource host = hostPool(shop);
+                Caller guest = Caller.of(JdbcConnection.of(host), Limits.defaults())) {
+            // The last rows fail, so a driver that fetched them ahead of need would show it.
+            String sql = "SELECT " + text(1 << 16) + ", CASE WHEN n > 60 THEN (SELECT id FROM orders WHERE id < n) END"
+                    + " FROM counted";
+            JsonNode result = guest.call(
+                    "run_select",
+                    "sql",
+                    "WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < 90) " + sql);
 
-        assertThat(result.path("truncated_by").asText()).isEqualTo("bytes");
-        assertThat(result.path("returned").asInt()).isOne();
-        awaitIdle();
+            assertThat(result.path("truncated_by").asText()).isEqualTo("bytes");
+            assertThat(result.path("returned").asInt()).isOne();
+            awaitIdle();
+        }
     }
 
     private String urlAt(int port) {

@@ -2,7 +2,6 @@ package dev.sluice.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.jdbc.internal.source.FetchBound;
 import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.source.Location;
 import dev.sluice.jdbc.testing.Caller;
@@ -15,8 +14,11 @@ import dev.sluice.result.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 final class SqliteToolsTest extends EngineSuite {
@@ -33,11 +35,6 @@ final class SqliteToolsTest extends EngineSuite {
     @Override
     String text(int bytes) {
         return "hex(zeroblob(" + bytes / 2 + "))";
-    }
-
-    @Override
-    String oversizedRow() {
-        return "zeroblob(" + (3 * FetchBound.BYTES + 1) + ")";
     }
 
     /** A query that still ran would hold its lock. */
@@ -57,6 +54,11 @@ final class SqliteToolsTest extends EngineSuite {
     }
 
     @Test
+    void refusesToBuildAHugeValue() {
+        caller.refused(ErrorCode.TOO_LARGE, "run_select", "sql", "SELECT length(randomblob(500000000))");
+    }
+
+    @Test
     void neverCreatesAFileAndNoticesWhenItArrives(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("my shop #1 100%?.db");
         try (Caller early = Caller.of("sqlite:" + file)) {
@@ -65,8 +67,22 @@ final class SqliteToolsTest extends EngineSuite {
                     .doesNotContain("shop #1");
             assertThat(folder).isEmptyDirectory();
 
-            Files.copy(FileUrl.parse(Location.of(shop.url(), folder)).path(), file);
+            Files.copy(pathOf(shop), file);
             assertThat(early.rows("SELECT count(*) FROM orders")).isEqualTo("[[3]]");
+        }
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "An open file cannot be replaced")
+    void followsAFileThatIsReplaced() throws IOException {
+        TestDatabase old = engine().createDatabase("CREATE TABLE t AS SELECT 'old' AS v");
+        TestDatabase fresh = engine().createDatabase("CREATE TABLE t AS SELECT 'new' AS v");
+        try (Caller reader = Caller.of(old.url())) {
+            assertThat(reader.rows("SELECT v FROM t")).contains("old");
+
+            Files.move(pathOf(fresh), pathOf(old), StandardCopyOption.REPLACE_EXISTING);
+
+            assertThat(reader.rows("SELECT v FROM t")).contains("new");
         }
     }
 
@@ -91,5 +107,9 @@ final class SqliteToolsTest extends EngineSuite {
                 Caller.of(JdbcConnection.of(shop.url()), Limits.defaults().with(Limit.MAX_COST, 1))) {
             assertThat(thrifty.sluice().check(List.of()).toString()).contains("max_cost cannot hold");
         }
+    }
+
+    private static Path pathOf(TestDatabase database) {
+        return FileUrl.parse(Location.of(database.url(), Path.of(""))).path();
     }
 }

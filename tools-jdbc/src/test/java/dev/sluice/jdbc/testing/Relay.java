@@ -9,12 +9,16 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A loopback proxy in front of a test engine, which can stop passing bytes as a failing network does. */
 public final class Relay implements AutoCloseable {
     private final ServerEngine.Address target;
     private final ServerSocket listener;
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean answered = new AtomicBoolean(true);
+    private final AtomicInteger roundTrips = new AtomicInteger();
     private volatile boolean stalled;
 
     public Relay(ServerEngine.Address target, int port) throws IOException {
@@ -28,21 +32,33 @@ public final class Relay implements AutoCloseable {
         stalled = dropping;
     }
 
+    /** Returns how often its only client has spoken again after an answer. */
+    public int roundTrips() {
+        return roundTrips.get();
+    }
+
+    private void heardClient() {
+        if (answered.getAndSet(false)) {
+            roundTrips.incrementAndGet();
+        }
+    }
+
     private void accept() throws IOException {
         while (!listener.isClosed()) {
             Socket client = listener.accept();
             Socket server = new Socket(target.host(), target.port());
             sockets.addAll(List.of(client, server));
-            inBackground(() -> copy(client, server));
-            inBackground(() -> copy(server, client));
+            inBackground(() -> copy(client, server, this::heardClient));
+            inBackground(() -> copy(server, client, () -> answered.set(true)));
         }
     }
 
-    private void copy(Socket from, Socket to) throws IOException {
+    private void copy(Socket from, Socket to, Runnable onBytes) throws IOException {
         try (InputStream in = from.getInputStream();
                 OutputStream out = to.getOutputStream()) {
             byte[] bytes = new byte[8192];
             for (int count = in.read(bytes); count >= 0; count = in.read(bytes)) {
+                onBytes.run();
                 out.write(bytes, 0, stalled ? 0 : count);
             }
         }

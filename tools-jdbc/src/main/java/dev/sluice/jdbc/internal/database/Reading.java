@@ -8,11 +8,11 @@ import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.policy.ReadyQuery;
 import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.session.SqlFunction;
 import dev.sluice.result.Column;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import dev.sluice.result.ToolResult;
-import dev.sluice.tool.Call;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.List;
@@ -66,10 +66,9 @@ public final class Reading {
 
     /** Runs a query, and returns as many of its rows as the call's limits allow. */
     public ToolResult rows(String sql) throws SQLException {
-        Call call = session.call();
         // One row more than the limit tells whether anything was left out.
-        return select(sql, call.rowLimit() + 1L, (columns, rows) -> rows.writeTo(call.rows(columns, notes)))
-                .finish();
+        long mostRows = session.call().rowLimit() + 1L;
+        return run(sql, query -> new Answer(session, query, notes).read(mostRows));
     }
 
     /** Returns what the caller should know about the tables of the last query. */
@@ -83,10 +82,17 @@ public final class Reading {
      * @param mostRows how many the reader may want; the engine need not produce more
      */
     public <T> T select(String sql, long mostRows, RowsReader<T> reader) throws SQLException {
+        return run(
+                sql,
+                query -> session.select(
+                        query.sql(), mostRows, rows -> reader.read(query.columns(rows.columns()), rows)));
+    }
+
+    private <T> T run(String sql, SqlFunction<ReadyQuery, T> work) throws SQLException {
         ReadyQuery query = prepare(sql);
         try {
             checkCost(query);
-            return session.select(query.sql(), mostRows, rows -> reader.read(query.columns(rows.columns()), rows));
+            return work.apply(query);
         } catch (SQLException failure) {
             throw query.failure(failure);
         }

@@ -16,16 +16,19 @@ public final class Rows {
     private static final int ROWS_BETWEEN_CHECKS = 1_024;
 
     private final ResultSet results;
+    private final ColumnTypes engineTypes;
     private final Runnable checkRunning;
     private final List<Column> columns = new ArrayList<>();
     private final List<ColumnType> types = new ArrayList<>();
     private final List<@Nullable Object> row = new ArrayList<>();
     private long count;
+    private long totalSize;
     private boolean exhausted;
 
     public Rows(ResultSet results, ColumnTypes engineTypes, Runnable checkRunning) throws SQLException {
         this.checkRunning = checkRunning;
         this.results = results;
+        this.engineTypes = engineTypes;
         ResultSetMetaData metadata = results.getMetaData();
         for (int index = 1; index <= metadata.getColumnCount(); index++) {
             ColumnType type = engineTypes.of(results, index);
@@ -54,9 +57,14 @@ public final class Rows {
         if (exhausted) {
             return false;
         }
+        long size = 0;
         for (int i = 0; i < types.size(); i++) {
-            row.set(i, types.get(i).reader().read(results, i + 1));
+            Object value = types.get(i).reader().read(results, i + 1);
+            size += value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0;
+            engineTypes.checkRowSize(size);
+            row.set(i, value);
         }
+        totalSize += size;
         if (++count % ROWS_BETWEEN_CHECKS == 0) {
             checkRunning.run();
         }
@@ -89,6 +97,11 @@ public final class Rows {
     /** Returns how many rows have been read. */
     public long count() {
         return count;
+    }
+
+    /** Returns the length of all text and binary values that have been read. */
+    public long totalSize() {
+        return totalSize;
     }
 
     public boolean isExhausted() {

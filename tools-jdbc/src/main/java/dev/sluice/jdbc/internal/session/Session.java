@@ -31,6 +31,14 @@ public interface Session {
      */
     <T> T select(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException;
 
+    /**
+     * As {@link #select}, for a statement after which the transaction may end. Where the engine allows, the rollback
+     * travels with it. A later statement starts a new transaction with the same set-up.
+     */
+    default <T> T selectLast(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException {
+        return select(sql, mostRows, reader);
+    }
+
     /** Returns the connection for its metadata or its driver's own interface. Statements go through the session. */
     Connection connection() throws SQLException;
 }

@@ -55,9 +55,10 @@ public final class EndpointDataSource implements DataSource {
     @Override
     public void setLoginTimeout(int seconds) {}
 
+    /** HikariCP waits this many seconds for its connecting thread when it closes, and warns if that is too few. */
     @Override
     public int getLoginTimeout() {
-        return 0;
+        return 1;
     }
 
     @Override

@@ -41,7 +41,7 @@ final class ReadSession implements Session, AutoCloseable {
     private @Nullable ReadTransaction transaction;
     private @Nullable Setback setback;
     private int setUpSent;
-    private boolean failed;
+    private boolean spent;
     private boolean broken;
     private boolean rowsArrived;
 
@@ -76,8 +76,22 @@ final class ReadSession implements Session, AutoCloseable {
 
     @Override
     public <T> T select(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException {
+        return read(running -> running.select(sql, mostRows, rowByRow), reader);
+    }
+
+    @Override
+    public <T> T selectLast(String sql, long mostRows, SqlFunction<Rows, T> reader) throws SQLException {
+        try {
+            return read(running -> running.selectLast(sql, mostRows, rowByRow), reader);
+        } finally {
+            spent = true;
+        }
+    }
+
+    private <T> T read(SqlFunction<ReadTransaction, ResultSet> statement, SqlFunction<Rows, T> reader)
+            throws SQLException {
         return run(running -> {
-            ResultSet results = running.select(sql, mostRows, rowByRow);
+            ResultSet results = statement.apply(running);
             Rows rows = new Rows(results, engine.types(), call::checkRunning);
             try {
                 return reader.apply(rows);
@@ -118,8 +132,12 @@ final class ReadSession implements Session, AutoCloseable {
             }
             return result;
         } catch (SQLException failure) {
-            failed = true;
+            spent = true;
             throwUnlessJudged(failure);
+            throw failure;
+        } catch (OutOfMemoryError failure) {
+            // The driver may be halfway through a message, such as an error that quotes a huge value.
+            broken = true;
             throw failure;
         }
     }
@@ -139,7 +157,7 @@ final class ReadSession implements Session, AutoCloseable {
     }
 
     private ReadTransaction transaction() throws SQLException {
-        if (failed || broken) {
+        if (spent || broken) {
             close();
         }
         if (held == null) {
@@ -172,7 +190,7 @@ final class ReadSession implements Session, AutoCloseable {
             held.lease().release(reusable && !(held.watchdog().hasFired() && engine.cancelsRemotely()));
             held = null;
             transaction = null;
-            failed = false;
+            spent = false;
             broken = false;
         }
     }

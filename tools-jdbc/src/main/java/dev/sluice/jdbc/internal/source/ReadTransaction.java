@@ -45,6 +45,11 @@ public class ReadTransaction {
         return statement.executeQuery(sql);
     }
 
+    /** As {@link #select}, when nothing but {@link #end} will follow. */
+    protected ResultSet selectLast(String sql, long mostRows, boolean rowByRow) throws SQLException {
+        return select(sql, mostRows, rowByRow);
+    }
+
     /** Stops the engine's work on a result that was not read to its end, and says whether the connection survives. */
     protected boolean abandon(ResultSet results) throws SQLException {
         return true;

@@ -34,10 +34,8 @@ final class Shares {
         waiting++;
         try {
             while (!mayTake(call.scope())) {
-                if (!freed.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
-                        || call.remaining().isZero()) {
-                    call.checkRunning();
-                }
+                call.checkRunning();
+                freed.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
             }
             taken++;
             held.merge(call.scope().account().name(), 1, Integer::sum);

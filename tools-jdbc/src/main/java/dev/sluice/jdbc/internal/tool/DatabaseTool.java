@@ -12,7 +12,7 @@ import dev.sluice.tool.ToolSpec;
 /** A read tool that is offered to every account with a connection. */
 abstract class DatabaseTool implements Tool {
     static final Schema NAMES = Schema.arrayOf(Schema.string());
-    static final Schema MAX_ROWS = Schema.integer().atLeast(1);
+    static final Schema MAX_ROWS = Schema.integer().atLeast(1).described("More or fewer than the default");
 
     final Databases databases;
     private final ToolSpec spec;

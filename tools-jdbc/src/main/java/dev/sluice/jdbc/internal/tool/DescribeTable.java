@@ -65,7 +65,9 @@ final class DescribeTable extends DatabaseTool {
                         .required("table", Schema.string().described("name or schema.name"))
                         .optional(
                                 "profile",
-                                Schema.bool().described("Add null share, min, max and common values from a sample"))
+                                Schema.bool()
+                                        .described(
+                                                "Add null share, min, max and common values of up to 1,000 rows, which may miss the newest"))
                         .output(Room.withTruncation(RESULT)));
     }
 

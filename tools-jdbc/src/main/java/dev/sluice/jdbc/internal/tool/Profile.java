@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Profile {
     private static final int MOST_ROWS = 1_000;
     private static final int MOST_VALUES = 50_000;
+    private static final int MOST_BYTES = 8 << 20;
 
     private final Map<String, Map<String, @Nullable Object>> byColumn = new HashMap<>();
     private long rows;
@@ -44,7 +45,7 @@ final class Profile {
         List<ColumnSample> samples = sampled.types().stream()
                 .map(type -> new ColumnSample(type.kind()))
                 .toList();
-        while (sampled.next()) {
+        while (sampled.totalSize() < MOST_BYTES && sampled.next()) {
             for (int i = 0; i < samples.size(); i++) {
                 samples.get(i).add(sampled.row().get(i));
             }

@@ -8,4 +8,7 @@ import java.sql.SQLException;
 public interface ColumnTypes {
     /** Returns the type of a result's column, counted from 1. */
     ColumnType of(ResultSet results, int index) throws SQLException;
+
+    /** Refuses a row whose values so far have this length, on an engine whose driver cannot be told a bound. */
+    default void checkRowSize(long size) {}
 }

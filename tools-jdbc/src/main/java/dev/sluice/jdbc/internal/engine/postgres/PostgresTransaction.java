@@ -14,14 +14,18 @@ import org.postgresql.core.Parser;
 
 /**
  * A {@code READ ONLY} transaction whose settings are all local to it, as PgBouncer needs. They travel with the first
- * statement, so that a query costs one round trip and its rollback another.
+ * statement and the rollback with the last, so that a plain query costs one round trip.
  */
 final class PostgresTransaction extends ReadTransaction {
     private static final int CATALOG_BATCH_ROWS = 5_000;
 
+    /** We cannot bound the bytes that a host's driver holds, so it is given few rows at a time. */
+    private static final int HOST_BATCH_ROWS = 50;
+
     private final PGConnection driver;
     private final boolean wasReadOnly;
     private final List<String> unsent = new ArrayList<>();
+    private int largestBatch = Integer.MAX_VALUE;
 
     private PostgresTransaction(Connection connection) throws SQLException {
         super(connection);
@@ -36,6 +40,7 @@ final class PostgresTransaction extends ReadTransaction {
         if (borrowed) {
             // A host may have told the driver to ignore setReadOnly.
             transaction.setUp("SET TRANSACTION READ ONLY");
+            transaction.largestBatch = HOST_BATCH_ROWS;
         }
         return transaction;
     }
@@ -73,16 +78,40 @@ final class PostgresTransaction extends ReadTransaction {
 
     @Override
     protected ResultSet select(String sql, long mostRows, boolean rowByRow) throws SQLException {
-        // The driver would split a script and run each part. Whatever it leaves whole, the server takes as one or
-        // refuses.
-        if (sql.indexOf(';') >= 0
-                && Parser.parseJdbcSql(sql, true, false, true, false, false).size() > 1) {
-            throw new SQLException("Send one statement at a time", PostgresErrors.READ_ONLY_TRANSACTION);
-        }
-        Statement statement = statement();
-        statement.setFetchSize(fetchSize(mostRows, rowByRow));
+        Statement statement = statementFor(sql);
+        statement.setFetchSize(batchRows(mostRows, rowByRow));
         statement.execute(afterSetUp(sql));
         return resultAfterSetUp(statement);
+    }
+
+    /** Rows that come in one batch need no cursor, and so nothing has to wait for them before rolling back. */
+    @Override
+    protected ResultSet selectLast(String sql, long mostRows, boolean rowByRow) throws SQLException {
+        String script = sql + (sql.contains("--") ? "\n;ROLLBACK" : ";ROLLBACK");
+        if (batchRows(mostRows, rowByRow) < mostRows || partsOf(script) != 2) {
+            return select(sql, mostRows, rowByRow);
+        }
+        Statement statement = statementFor(sql);
+        statement.setFetchSize(0);
+        statement.setMaxRows((int) mostRows);
+        statement.execute(afterSetUp(script));
+        return resultAfterSetUp(statement);
+    }
+
+    /** The driver would split a script and run each part. What it leaves whole, the server takes as one or refuses. */
+    private Statement statementFor(String sql) throws SQLException {
+        if (sql.indexOf(';') >= 0 && partsOf(sql) > 1) {
+            throw new SQLException("Send one statement at a time", PostgresErrors.READ_ONLY_TRANSACTION);
+        }
+        return statement();
+    }
+
+    private static int partsOf(String script) throws SQLException {
+        return Parser.parseJdbcSql(script, true, false, true, false, false).size();
+    }
+
+    private int batchRows(long mostRows, boolean rowByRow) {
+        return Math.min(largestBatch, fetchSize(mostRows, rowByRow));
     }
 
     private String afterSetUp(String sql) {

@@ -12,11 +12,8 @@ import dev.sluice.jdbc.internal.source.Engine;
 import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.source.Location;
 import dev.sluice.jdbc.internal.source.ReadTransaction;
-import dev.sluice.jdbc.internal.value.ColumnType;
 import dev.sluice.jdbc.internal.value.ColumnTypes;
-import dev.sluice.jdbc.internal.value.ValueKind;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -85,11 +82,9 @@ public final class Sqlite implements Engine {
         return new SqliteCatalog(session);
     }
 
-    /** A column's declared type promises nothing, so each value comes back as it is stored. */
     @Override
     public ColumnTypes types() {
-        return (results, index) ->
-                new ColumnType(results.getMetaData().getColumnTypeName(index), ValueKind.ANY, ResultSet::getObject);
+        return new SqliteTypes();
     }
 
     @Override

@@ -3,19 +3,31 @@ package dev.sluice.jdbc.internal.engine.sqlite;
 import dev.sluice.jdbc.internal.source.Endpoint;
 import dev.sluice.jdbc.internal.source.FetchBound;
 import dev.sluice.jdbc.internal.source.FileUrl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteLimits;
 import org.sqlite.SQLiteOpenMode;
 
 /** A SQLite file, which is never created. */
-record SqliteEndpoint(FileUrl file) implements Endpoint {
+final class SqliteEndpoint implements Endpoint {
     /** More than a server may send, since this also holds for values that a query only looks at. */
     static final int LONGEST_VALUE = 3 * FetchBound.BYTES;
 
     private static final int BUSY_MILLIS = 5_000;
+
+    private final FileUrl file;
+    private @Nullable Object opened;
+
+    SqliteEndpoint(FileUrl file) {
+        this.file = file;
+    }
 
     @Override
     public String database() {
@@ -44,6 +56,19 @@ record SqliteEndpoint(FileUrl file) implements Endpoint {
             driver.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
         }
         return connection;
+    }
+
+    /** An open connection follows changes to its file, but not to another file that has taken its name. */
+    @Override
+    public synchronized boolean wasReplaced() {
+        Object before = opened;
+        try {
+            opened =
+                    Files.readAttributes(file.path(), BasicFileAttributes.class).fileKey();
+        } catch (IOException absent) {
+            opened = null;
+        }
+        return !Objects.equals(before, opened);
     }
 
     @Override
