@@ -44,7 +44,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -345,20 +344,23 @@ abstract class EngineSuite {
     @Test
     void handsAHostsConnectionBackAsItCame() throws SQLException {
         TestDatabase hosted = engine().createDatabase(SHOP);
-        try (HikariDataSource host = hostPool(hosted)) {
-            String before = settings(host);
-            try (Caller guest = Caller.of(JdbcConnection.of(host), Limits.defaults())) {
+        try (Connection connection = hosted.connect()) {
+            BarePool host = new BarePool(connection);
+            String before = settings(connection);
+            try (Caller guest = Caller.of(JdbcConnection.of(host.dataSource()), Limits.defaults())) {
                 assertThat(guest.call("run_select", "sql", "SELECT id FROM orders", "max_rows", 1)
                                 .path("returned")
                                 .asInt())
                         .isOne();
                 guest.refused(SQL_ERROR, "run_select", "sql", "SELECT nope FROM orders");
             }
-            assertThat(settings(host)).isEqualTo(before);
-            try (Connection connection = host.getConnection();
-                    Statement statement = connection.createStatement()) {
-                assertThat(statement.executeUpdate("DELETE FROM orders")).isEqualTo(3);
+
+            assertThat(host.onLoan()).isZero();
+            assertThat(settings(connection)).isEqualTo(before);
+            try (Statement statement = connection.createStatement()) {
+                statement.executeUpdate("DELETE FROM orders");
             }
+            assertThat(hosted.value("SELECT count(*) FROM orders")).isEqualTo("0");
         }
     }
 
@@ -388,12 +390,11 @@ abstract class EngineSuite {
         return "SELECT sum(c0.id + c19.id) FROM " + endless();
     }
 
-    private String settings(DataSource host) throws SQLException {
-        try (Connection connection = host.getConnection();
-                Statement statement = connection.createStatement();
+    private String settings(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(settingsQuery())) {
             row.next();
-            return row.getString(1);
+            return row.getString(1) + " " + connection.isReadOnly() + " " + connection.getNetworkTimeout();
         }
     }
 

@@ -83,10 +83,10 @@ final class PostgresToolsTest extends ServerSuite {
         }
     }
 
-    /** The driver, unlike the server, takes the second part of such a literal to end at its first quote. */
+    /** The driver, unlike the server, takes this comment to end where it starts, and a literal to follow. */
     @Test
     void answersAQueryThatTheDriverMisreads() {
-        assertThat(caller.rows("SELECT E'a'\n'\\''")).isEqualTo("[[\"a'\"]]");
+        assertThat(caller.rows("SELECT 1 /*/ it's */")).isEqualTo("[[1]]");
     }
 
     @Test
