@@ -86,7 +86,7 @@ final class PostgresToolsTest extends ServerSuite {
     /** The driver, unlike the server, takes this comment to end where it starts, and a literal to follow. */
     @Test
     void answersAQueryThatTheDriverMisreads() {
-        assertThat(caller.rows("SELECT 1 /*/ it's */")).isEqualTo("[[1]]");
+        assertThat(caller.rows("SELECT /*/ it's */ 1")).isEqualTo("[[1]]");
     }
 
     @Test

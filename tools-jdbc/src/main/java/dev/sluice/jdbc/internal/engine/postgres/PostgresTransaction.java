@@ -87,7 +87,8 @@ final class PostgresTransaction extends ReadTransaction {
     /** Rows that come in one batch need no cursor, and so nothing has to wait for them before rolling back. */
     @Override
     protected ResultSet selectLast(String sql, long mostRows, boolean rowByRow) throws SQLException {
-        String script = sql + (sql.contains("--") ? "\n;ROLLBACK" : ";ROLLBACK");
+        String script = sql + ";ROLLBACK";
+        // The driver misreads some comments, and would then take the rollback for a part of the query.
         if (batchRows(mostRows, rowByRow) < mostRows || partsOf(script) != 2) {
             return select(sql, mostRows, rowByRow);
         }
