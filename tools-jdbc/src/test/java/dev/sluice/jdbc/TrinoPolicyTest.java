@@ -52,7 +52,8 @@ final class TrinoPolicyTest {
                 "CREATE TABLE tokens AS SELECT 'CANARY' AS token",
                 "CREATE VIEW regions AS SELECT name FROM tpch.tiny.region",
                 "CREATE VIEW short_named AS SELECT * FROM people",
-                "CREATE OR REPLACE FUNCTION memory.default.twice(n bigint) RETURNS bigint RETURN 2 * n");
+                "CREATE OR REPLACE FUNCTION memory.default.twice(n bigint) RETURNS bigint RETURN 2 * n",
+                "CREATE OR REPLACE FUNCTION memory.default.upper(n bigint) RETURNS bigint RETURN n");
         real.execute("CREATE VIEW contacts AS SELECT * FROM memory." + real.name() + ".people");
         copy = Caller.of(TRINO.createDatabase("""
                 CREATE TABLE people (id, tenant, note, email, card, tags) AS VALUES
@@ -98,6 +99,14 @@ final class TrinoPolicyTest {
                 .containsExactly("plain");
         support.refused(ErrorCode.NOT_FOUND, "run_select", "sql", "SELECT * FROM tpch.\"sf0.01\".customer");
         support.refused(ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT ssn FROM people");
+    }
+
+    @Test
+    void appliesARuleToEveryCatalogThatItsPatternReaches() {
+        try (Caller caller = under(Policy.open().rows("*.tiny.region", "regionkey = :tenant"), real.url())) {
+            assertThat(caller.rows("SELECT name FROM tpch.tiny.region")).isEqualTo("[[\"AMERICA\"]]");
+            caller.refused(ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT row_number FROM tpch.tiny.region");
+        }
     }
 
     @Test
@@ -165,6 +174,8 @@ final class TrinoPolicyTest {
                 "SELECT llm.ai.ai_gen(note) FROM people",
                 "SELECT memory.default.twice(1)",
                 "SELECT twice(1)",
+                "SELECT memory.default.upper(1)",
+                "SELECT default.upper(1)",
             })
     void refusesFunctionsThatAreNotTrinosOwn(String sql) {
         analyst.refused(ErrorCode.FUNCTION_NOT_ALLOWED, "run_select", "sql", sql);
@@ -173,7 +184,7 @@ final class TrinoPolicyTest {
     @Test
     void runsBuiltInFunctionsAndThoseThatTheOperatorLists() {
         assertThat(analyst.rows("""
-                SELECT sum(n) FILTER (WHERE n > 1), CAST(max(s.length()) AS varchar(3)), listagg(s) WITHIN GROUP (ORDER BY n)
+                SELECT system.builtin.sum(n) FILTER (WHERE n > 1), CAST(max(s.length()) AS varchar(3)), listagg(s) WITHIN GROUP (ORDER BY n)
                 FROM TABLE(sequence(start => 1, stop => 3)) AS t (n), JSON_TABLE('["a"]', 'lax $[*]' COLUMNS (s varchar PATH 'lax $'))""")).isEqualTo("[[5,\"1\",\"aaa\"]]");
         try (Caller trusted = under(Policy.open().allowFunctions("default.twice"), real.url())) {
             assertThat(trusted.rows("SELECT memory.default.twice(2)")).isEqualTo("[[4]]");

@@ -161,6 +161,7 @@ final class TrinoToolsTest {
                         .asText())
                 .isEqualTo("parcels");
         caller.refused(ErrorCode.NOT_FOUND, "run_select", "sql", "SELECT * FROM nowhere.tiny.region");
+        caller.refused(ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT p.* FROM parcels");
         assertThat(caller.refused(ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT 1 / (id - 3) FROM parcels")
                         .toString())
                 .contains("Division by zero");
@@ -261,6 +262,21 @@ final class TrinoToolsTest {
             assertThat(compared.path("keys_compared").asBoolean()).isFalse();
             assertThat(compared.path("totals"))
                     .hasToString("{\"equal\":1,\"only_in_first\":1,\"only_in_second\":0,\"different\":0}");
+        }
+    }
+
+    @Test
+    void servesAsASourceOfAFederatedQuery() {
+        String orders = "SELECT orderdate, CAST(totalprice AS decimal(12, 2)) AS price FROM tpch.tiny.orders";
+        try (Caller both = CompareSchemasTest.over(shop.url(), shop.url(), Policy.open(), Limits.defaults())) {
+            JsonNode result = both.call(
+                    "run_federated_select",
+                    "sources",
+                    List.of(Map.of("name", "o", "connection", "first", "sql", orders)),
+                    "sql",
+                    "SELECT count(*), max(orderdate), max(price) FROM o");
+
+            assertThat(result.path("rows")).hasToString("[[15000,\"1998-08-02\",\"466001.28\"]]");
         }
     }
 

@@ -80,9 +80,10 @@ final class TrinoErrors {
         if (failed.group(2) == null) {
             return code == ErrorCode.SQL_ERROR ? whileRunning(message) : plain(code, message);
         }
+        // Trino gives the number of a missing table to a wrong alias too.
         Matcher missing = MISSING_TABLE.matcher(message);
         return new EngineError(
-                code,
+                number == TABLE_NOT_FOUND && !missing.matches() ? ErrorCode.SQL_ERROR : code,
                 message,
                 null,
                 "42000",

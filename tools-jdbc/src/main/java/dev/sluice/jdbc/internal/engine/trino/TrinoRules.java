@@ -6,7 +6,6 @@ import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.guard.Clearance;
 import dev.sluice.jdbc.internal.guard.Lookup;
 import dev.sluice.jdbc.internal.guard.NameList;
-import dev.sluice.jdbc.internal.guard.Recall;
 import dev.sluice.jdbc.internal.guard.Refusals;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.sql.FunctionCall;
@@ -18,8 +17,9 @@ import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,7 +32,12 @@ final class TrinoRules implements SqlRules {
     /** What connectors add to a table, as in {@code "orders$files"}, and to its rows, as in {@code "$path"}. */
     private static final Pattern HIDDEN = Pattern.compile("(?s).*\\$[a-z_]+");
 
-    private final Recall<Set<String>> onPath = new Recall<>();
+    /** Lists what a bare name finds: Trino's own functions, its plugins', and those on the cluster's path. */
+    private static final String FUNCTIONS = "SHOW FUNCTIONS";
+
+    private static final String SCHEMAS =
+            "SELECT table_schem FROM system.jdbc.schemas WHERE table_catalog = current_catalog";
+
     private volatile @Nullable List<String> home;
 
     @Override
@@ -88,52 +93,57 @@ final class TrinoRules implements SqlRules {
 
     @Override
     public void checkFunctions(Query query, Clearance clearance, Lookup lookup) throws SQLException {
+        List<Name> doubtful = new ArrayList<>();
         for (FunctionCall call : query.calls()) {
             Name name = call.name();
             if (clearance.allows(name) || clearance.allows("", name.toString())) {
                 continue;
             }
+            String shortest = name.toString().replaceFirst("^system\\.builtin\\.", "");
             if (call.inFrom()) {
-                checkTableFunction(name);
-            } else {
-                checkFunction(name, clearance, lookup);
+                checkTableFunction(shortest);
+            } else if (clearance.restricted() && shortest.equals("current_groups")) {
+                throw Refusals.describesSystem(shortest);
+            } else if (!shortest.equals(name.simple()) || !TrinoBuiltIns.NAMES.contains(shortest)) {
+                doubtful.add(name);
             }
+        }
+        Optional<Name> foreign = firstForeign(doubtful, lookup);
+        if (foreign.isPresent()) {
+            String name = foreign.get().toString();
+            throw clearance.restricted() ? Refusals.bypassesPolicy(name) : Refusals.notKnownToRead(name);
         }
     }
 
-    private static void checkTableFunction(Name name) {
-        if (name.toString().equals("nearest")) {
+    private static void checkTableFunction(String name) {
+        if (name.equals("nearest")) {
             throw new ToolException(
                     ErrorCode.UNSUPPORTED_SQL, "The tables inside NEAREST cannot be told. Use a LATERAL subquery.");
         }
-        if (!COMPUTING_TABLES.contains(name.toString().replaceFirst("^system\\.builtin\\.", ""))) {
-            throw Refusals.hasEffects(name.toString());
+        if (!COMPUTING_TABLES.contains(name)) {
+            throw Refusals.hasEffects(name);
         }
     }
 
-    /** A bare name that Trino does not list is syntax, such as {@code varchar(9)}, or an error that Trino words best. */
-    private void checkFunction(Name name, Clearance clearance, Lookup lookup) throws SQLException {
-        if (clearance.restricted() && name.simple().equals("current_groups")) {
-            throw Refusals.describesSystem(name.simple());
-        }
-        if (!TrinoBuiltIns.NAMES.contains(name.simple())
-                && (name.isQualified() || listed(lookup).contains(name.simple()))) {
-            throw clearance.restricted()
-                    ? Refusals.bypassesPolicy(name.toString())
-                    : Refusals.notKnownToRead(name.toString());
-        }
+    /**
+     * Finds a call that reaches a user's or a connector's function. A bare name that Trino does not list is syntax, or
+     * an error that Trino words best. In {@code a.length()}, {@code a} is a column unless a schema has that name.
+     */
+    private static Optional<Name> firstForeign(List<Name> calls, Lookup lookup) throws SQLException {
+        Set<String> functions = calls.stream().allMatch(Name::isQualified) ? Set.of() : names(FUNCTIONS, lookup);
+        Set<String> schemas = calls.stream().anyMatch(TrinoRules::mayBeMethod) ? names(SCHEMAS, lookup) : Set.of();
+        return calls.stream()
+                .filter(name -> mayBeMethod(name)
+                        ? schemas.contains(name.qualifier().orElseThrow())
+                        : name.isQualified() || functions.contains(name.simple()))
+                .findFirst();
     }
 
-    /** Returns the functions that a bare name finds: Trino's own, its plugins', and those on the session's path. */
-    private Set<String> listed(Lookup lookup) throws SQLException {
-        Map<String, Set<String>> remembered = onPath.entries();
-        Set<String> names = remembered.get("");
-        if (names == null) {
-            names = lookup.rows("SHOW FUNCTIONS").stream()
-                    .map(row -> Names.fold(row.get(0)))
-                    .collect(toSet());
-            remembered.put("", names);
-        }
-        return names;
+    private static boolean mayBeMethod(Name name) {
+        return name.parts().size() == 2 && TrinoBuiltIns.NAMES.contains(name.simple());
+    }
+
+    private static Set<String> names(String sql, Lookup lookup) throws SQLException {
+        return lookup.rows(sql).stream().map(row -> Names.fold(row.get(0))).collect(toSet());
     }
 }
