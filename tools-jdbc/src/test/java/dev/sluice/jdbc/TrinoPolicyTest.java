@@ -51,7 +51,6 @@ final class TrinoPolicyTest {
                   (4, 2, 'CANARY', 'CANARY', 'CANARY@CANARY', 'CANARY', NULL)""",
                 "CREATE TABLE tokens AS SELECT 'CANARY' AS token",
                 "CREATE VIEW regions AS SELECT name FROM tpch.tiny.region",
-                "CREATE VIEW short_named AS SELECT * FROM people",
                 "CREATE OR REPLACE FUNCTION memory.default.twice(n bigint) RETURNS bigint RETURN 2 * n",
                 "CREATE OR REPLACE FUNCTION memory.default.upper(n bigint) RETURNS bigint RETURN n");
         real.execute("CREATE VIEW contacts AS SELECT * FROM memory." + real.name() + ".people");
@@ -59,7 +58,10 @@ final class TrinoPolicyTest {
                 CREATE TABLE people (id, tenant, note, email, card, tags) AS VALUES
                   (1, 1, '10', '***@x.org', '***1234', '***'), (2, 1, '20', '***', '***', NULL),
                   (3, 1, NULL, NULL, NULL, NULL)""").url());
-        support = under(SUPPORT, real.url());
+        TestDatabase vault = TRINO.createDatabase(
+                "CREATE TABLE regions AS SELECT 'CANARY' AS name",
+                "CREATE VIEW memory." + real.name() + ".short_named AS SELECT * FROM regions");
+        support = under(SUPPORT.hideTables(vault.name() + ".regions"), real.url());
         analyst = under(Policy.open(), real.url());
     }
 
@@ -81,6 +83,16 @@ final class TrinoPolicyTest {
             })
     void answersAsACopyWould(String sql) {
         assertThat(support.rows(sql)).isEqualTo(copy.rows(sql));
+    }
+
+    /** Trino would move the caller's condition below the filter's join. */
+    @Test
+    void keepsACallersConditionOffFilteredOutRows() {
+        String filter = "tenant NOT IN (SELECT regionkey FROM tpch.tiny.region WHERE name = 'ASIA')";
+        try (Caller caller = under(Policy.open().rows("people", filter), real.url())) {
+            assertThat(caller.rows("SELECT id FROM people WHERE CAST(note AS integer) > 10"))
+                    .isEqualTo("[[2]]");
+        }
     }
 
     @Test
