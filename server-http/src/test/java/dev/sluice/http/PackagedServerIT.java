@@ -47,7 +47,7 @@ class PackagedServerIT {
 
         assertThat(anyone.modern()
                         .tool("run_select")
-                        .arguments(Map.of("sql", "SELECT 7"))
+                        .arguments(Map.of("connection", "shop", "sql", "SELECT 7"))
                         .call()
                         .structuredContent())
                 .extracting("rows")
