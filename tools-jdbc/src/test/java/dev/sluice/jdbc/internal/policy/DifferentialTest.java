@@ -65,7 +65,8 @@ final class DifferentialTest {
     private void run(TestEngine engine, List<String> traps, List<String> joins, UnaryOperator<String> schemaOf) {
         TestDatabase real = engine.createDatabase();
         TestDatabase copy = engine.createDatabase();
-        QueryGenerator.Grammar grammar = new QueryGenerator.Grammar(traps, joins, schemaOf.apply(real.name()));
+        boolean hasLateral = engine.equals(TestEngines.POSTGRES) || engine.equals(TestEngines.MYSQL);
+        QueryGenerator.Grammar grammar = new QueryGenerator.Grammar(traps, joins, hasLateral, schemaOf.apply(real.name()));
         UnaryOperator<String> forCopy = text -> text.replace(real.name() + ".", copy.name() + ".");
         int asked = 0;
         for (long seed = SEED; asked < QUERIES && faults.size() < MOST_FAULTS; seed++) {

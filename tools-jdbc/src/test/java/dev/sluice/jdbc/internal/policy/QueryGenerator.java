@@ -22,7 +22,7 @@ final class QueryGenerator {
      * @param traps numeric expressions over a table {@code #} that fail on its filtered-out rows
      * @param joins the kinds of join that the engine has
      */
-    record Grammar(List<String> traps, List<String> joins, String schema) {}
+    record Grammar(List<String> traps, List<String> joins, boolean hasLateral, String schema) {}
 
     private record Item(String name, List<String> columns) {}
 
@@ -48,8 +48,12 @@ final class QueryGenerator {
     }
 
     String statement() {
-        StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
-        if (chance(4)) {
+        boolean recursive = chance(20);
+        StringJoiner with = new StringJoiner(", ", recursive ? "WITH RECURSIVE " : "WITH ", " ").setEmptyValue("");
+        if (recursive) {
+            with.add("walk AS (" + walk() + ")");
+            tables.put("*walk", DERIVED);
+        } else if (chance(4)) {
             // An entry may take the name of a table, hidden or not, that its own body and the rules do not mean by it.
             List<String> names = new ArrayList<>(List.of("recent", "customers", "orders", "members"));
             Collections.shuffle(names, random);
@@ -68,6 +72,16 @@ final class QueryGenerator {
         return with + outermost(items, from);
     }
 
+    private String walk() {
+        List<Item> first = new ArrayList<>();
+        List<Item> next = new ArrayList<>();
+        String start = " FROM " + item(first, 0) + where(first, List.of(), 0);
+        String step = " FROM walk JOIN " + item(next, 0) + " ON "
+                + next.get(0).name() + ".id = walk.id + 1" + where(next, List.of(), 0);
+        return "SELECT %1$s.id, %1$s.qty, %1$s.code%2$s UNION SELECT %3$s.id, %3$s.qty, %3$s.code%4$s"
+                .formatted(first.get(0).name(), start, next.get(0).name(), step);
+    }
+
     private String outermost(List<Item> items, String from) {
         Item first = items.get(0);
         return switch (random.nextInt(9)) {
@@ -80,6 +94,7 @@ final class QueryGenerator {
                                 "",
                                 " HAVING count(*) > 1",
                                 " HAVING " + key + " > 2",
+                                " HAVING count(*) < " + count(List.of()),
                                 " HAVING sum(" + number(items, 1) + ") > 1");
             }
             case 3 ->
@@ -91,8 +106,13 @@ final class QueryGenerator {
             case 5 ->
                 "SELECT " + pick("", "DISTINCT ") + value(items) + " AS a, " + column(items, true) + " AS b" + from
                         + " ORDER BY 1 DESC, 2 LIMIT 3";
+            case 6 -> "SELECT " + column(items, true) + " AS a" + from + " ORDER BY " + count(items) + ", 1 LIMIT 3";
             default -> "SELECT " + value(items) + ", " + text(items) + ", " + number(items, 2) + from;
         };
+    }
+
+    private String count(List<Item> outer) {
+        return subquery(outer, 1, inner -> "count(*)");
     }
 
     /** Even a tame query may select what could fail, since that is computed only for rows that are shown. */
@@ -117,15 +137,28 @@ final class QueryGenerator {
     private String from(List<Item> items, int depth) {
         StringBuilder from = new StringBuilder(" FROM " + item(items, depth));
         boolean commas = chance(6);
-        for (int joins = pick(0, 0, 1, 1, depth); joins > 0; joins--) {
+        for (int joined = 0, joins = pick(0, 0, 1, 1, depth); joined < joins; joined++) {
             List<Item> before = List.copyOf(items);
             String item = item(items, depth);
+            if (!commas && joined == 0 && chance(6)) {
+                String join = pick(grammar.joins()) + " " + item;
+                from.append(chance(3) ? " NATURAL " + join : " " + join + pick(" USING (id)", " USING (qty)"));
+                continue;
+            }
             String link = column(before, true) + " = " + column(items.subList(before.size(), items.size()), true);
             from.append(
                     commas
                             ? ", " + item
                             : " " + pick(grammar.joins()) + " " + item + " ON " + link
                                     + (chance(2) ? " AND " + condition(items, List.of(), depth - 1) : ""));
+        }
+        if (grammar.hasLateral() && depth == 2 && chance(10)) {
+            List<Item> inner = new ArrayList<>();
+            String rows = " FROM " + item(inner, 0) + where(inner, items, 0);
+            String alias = "t" + ++aliases;
+            from.append(", LATERAL (SELECT %1$s.id, %1$s.qty, %1$s.code%2$s) %3$s"
+                    .formatted(inner.get(0).name(), rows, alias));
+            items.add(new Item(alias, DERIVED));
         }
         return from.toString();
     }
@@ -135,7 +168,9 @@ final class QueryGenerator {
         if (depth > 0 && chance(6)) {
             String query = derived(depth - 1);
             items.add(new Item(alias, DERIVED));
-            return "(" + query + ") " + alias;
+            String entry = pick("inside", "products");
+            boolean nests = chance(4) && !query.contains(entry);
+            return (nests ? "(WITH " + entry + " AS (" + query + ") SELECT * FROM " + entry : "(" + query) + ") " + alias;
         }
         String key = pick(List.copyOf(tables.keySet()));
         String table = key.replace("*", "");
