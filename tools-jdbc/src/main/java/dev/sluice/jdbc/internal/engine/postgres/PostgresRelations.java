@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
+import org.jspecify.annotations.Nullable;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -76,6 +77,7 @@ final class PostgresRelations implements Relations {
 
     private final Session session;
     private final Map<TableName, Long> oids = new HashMap<>();
+    private @Nullable String database;
 
     PostgresRelations(Session session) {
         this.session = session;
@@ -93,11 +95,15 @@ final class PostgresRelations implements Relations {
 
     @Override
     public List<String> schemasMeant(List<String> qualifiers) throws SQLException {
-        boolean local = qualifiers.size() == 1
-                || (qualifiers.size() == 2
-                        && session.query("SELECT pg_catalog.current_database()", row -> row.getString(1))
-                                .contains(qualifiers.get(0)));
+        boolean local = qualifiers.size() == 1 || (qualifiers.size() == 2 && database().equals(qualifiers.get(0)));
         return local ? List.of(qualifiers.get(qualifiers.size() - 1)) : List.of();
+    }
+
+    private String database() throws SQLException {
+        if (database == null) {
+            database = session.query("SELECT pg_catalog.current_database()", row -> row.getString(1)).get(0);
+        }
+        return database;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy.fence;
 
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Trait;
@@ -12,9 +15,13 @@ import java.util.Optional;
 
 /** Some items of one FROM clause, and the stored columns that names find among them. In doubt, a name finds none. */
 public final class FromScope {
+    /** Names are paired with the items of a clause, so this bounds the work for each name. */
+    private static final int MOST_TABLES = 500;
+
     private final Sources sources;
     private final List<Source> known = new ArrayList<>();
     private final Map<String, List<FromItem>> byName = new HashMap<>();
+    private final Map<String, List<Binding>> byColumn = new HashMap<>();
     private boolean mergesColumns;
     private boolean hasOpaqueItem;
 
@@ -30,11 +37,20 @@ public final class FromScope {
             return;
         }
         Optional<Source> source = sourceOf(item);
-        source.ifPresent(known::add);
+        source.ifPresent(this::add);
         hasOpaqueItem |= source.isEmpty();
         nameOf(item)
                 .ifPresent(name -> byName.computeIfAbsent(fold(name), key -> new ArrayList<>())
                         .add(item));
+    }
+
+    private void add(Source source) {
+        if (known.size() == MOST_TABLES) {
+            throw new ToolException(
+                    ErrorCode.TOO_LARGE,
+                    "Under this account's policy a FROM clause may join " + MOST_TABLES + " tables. Split the query.");
+        }
+        known.add(source);
     }
 
     /** Returns the stored tables here whose columns go by their own names. */
@@ -49,12 +65,12 @@ public final class FromScope {
 
     /** Returns the column that {@code column} or {@code table.column} means here. */
     public Optional<Binding> bind(Name name) {
+        List<Binding> holders = holders(name.simple());
         if (name.isQualified()) {
-            return name.qualifier().flatMap(this::named).flatMap(source -> sources.bind(source, name.simple()));
+            return name.qualifier().flatMap(this::named).flatMap(source -> holders.stream()
+                    .filter(holder -> holder.source().equals(source))
+                    .findFirst());
         }
-        List<Binding> holders = known.stream()
-                .flatMap(source -> sources.bind(source, name.simple()).stream())
-                .toList();
         // If an item of unknown columns had it too, the engine would reject the name, unless a join merges the two.
         if (holders.isEmpty() || (mergesColumns && hasOpaqueItem)) {
             return Optional.empty();
@@ -63,6 +79,18 @@ public final class FromScope {
         boolean certain = holders.size() == 1
                 || (mergesColumns && holders.stream().allMatch(holder -> holder.comparesLike(first, false)));
         return certain ? Optional.of(first) : Optional.empty();
+    }
+
+    private List<Binding> holders(String column) {
+        if (byColumn.isEmpty()) {
+            for (Source source : known) {
+                for (ShownColumn each : source.columns()) {
+                    byColumn.computeIfAbsent(sources.columnKey(each.name()), key -> new ArrayList<>())
+                            .add(new Binding(source, each));
+                }
+            }
+        }
+        return byColumn.getOrDefault(sources.columnKey(column), List.of());
     }
 
     /** Returns the one stored table here that goes by a name. */

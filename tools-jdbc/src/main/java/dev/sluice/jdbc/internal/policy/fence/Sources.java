@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy.fence;
 
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.NavigableMap;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -8,9 +11,7 @@ import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,13 +20,19 @@ import java.util.Optional;
 public final class Sources {
     private final Query query;
     private final PolicyDialect dialect;
-    private final Map<Span, Source> bySpan = new LinkedHashMap<>();
+    private final Map<Span, Source> bySpan = new HashMap<>();
+    private final List<Source> all;
     private final Map<Span, FromScope> scopes = new HashMap<>();
+    private final NavigableMap<Integer, Nest> nests = new TreeMap<>();
+
+    private record Nest(SelectBlock block, @Nullable Nest outer) {}
 
     public Sources(Query query, PolicyDialect dialect, List<Source> sources) {
         this.query = query;
         this.dialect = dialect;
+        this.all = List.copyOf(sources);
         sources.forEach(source -> bySpan.put(source.reference().span(), source));
+        query.blocks().forEach(block -> nests.put(block.span().start(), new Nest(block, innermost(block.span()))));
     }
 
     public Query query() {
@@ -37,7 +44,7 @@ public final class Sources {
     }
 
     public List<Source> all() {
-        return List.copyOf(bySpan.values());
+        return all;
     }
 
     Optional<Source> at(TableReference reference) {
@@ -52,22 +59,23 @@ public final class Sources {
     /** Returns the blocks that enclose a stretch of the text, the innermost first. */
     public List<SelectBlock> around(Span span) {
         List<SelectBlock> blocks = new ArrayList<>();
-        for (SelectBlock block : query.blocks()) {
-            if (block.span().contains(span)) {
-                blocks.add(block);
-            }
+        for (Nest nest = innermost(span); nest != null; nest = nest.outer()) {
+            blocks.add(nest.block());
         }
-        Collections.reverse(blocks);
         return blocks;
     }
 
-    Optional<Binding> bind(Source source, String name) {
-        boolean exact = dialect.has(Quirk.EXACT_COLUMN_NAMES);
-        return source.columns().stream()
-                .filter(column -> exact
-                        ? column.name().equals(name)
-                        : Words.lower(column.name()).equals(Words.lower(name)))
-                .findFirst()
-                .map(column -> new Binding(source, column));
+    private @Nullable Nest innermost(Span span) {
+        Map.Entry<Integer, Nest> before = nests.floorEntry(span.start());
+        Nest nest = before == null ? null : before.getValue();
+        while (nest != null && !nest.block().span().contains(span)) {
+            nest = nest.outer();
+        }
+        return nest;
+    }
+
+    /** Returns the spelling that all names of one column share. */
+    String columnKey(String name) {
+        return dialect.has(Quirk.EXACT_COLUMN_NAMES) ? name : Words.lower(name);
     }
 }

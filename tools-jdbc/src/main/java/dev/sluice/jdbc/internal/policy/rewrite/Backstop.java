@@ -1,5 +1,9 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import dev.sluice.jdbc.internal.policy.visibility.Directory;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import java.util.HashSet;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -7,11 +11,9 @@ import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Makes a table that the reader missed harmless. It works from the tokens alone, and trusts no grammar: wherever the
@@ -23,58 +25,83 @@ import java.util.TreeMap;
 final class Backstop {
     private final Query query;
     private final Visibility visibility;
+    private final Directory directory;
     private final Splice splice;
 
     Backstop(Query query, Visibility visibility, Splice splice) {
         this.query = query;
         this.visibility = visibility;
+        this.directory = visibility.directory();
         this.splice = splice;
     }
 
     void raise(Preamble preamble, FreshNames names) throws SQLException {
         List<Token> tokens = query.tokens();
-        Map<String, List<Relation>> protectedByName = new HashMap<>();
-        Map<String, String> shadows = new TreeMap<>();
+        Set<String> words = new HashSet<>();
+        Map<List<String>, List<Token>> qualified = new LinkedHashMap<>();
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
-            if (!couldName(token) || splice.touches(token.span()) || isDot(i + 1)) {
-                continue;
-            }
-            if (!protectedByName.containsKey(token.value())) {
-                protectedByName.put(token.value(), protectedAs(token.value()));
-            }
-            for (Relation relation : protectedByName.getOrDefault(token.value(), List.of())) {
-                if (visibility.directory().isOnPath(relation)) {
-                    String name = relation.name().name();
-                    shadows.put(name, query.syntax().quoteName(name));
-                }
-                if (isDot(i - 1) && i > 1 && !splice.touches(token.span()) && couldHold(tokens.get(i - 2), relation)) {
-                    splice.replace(token.span(), names.next(token.value()));
+            if (couldName(token) && !splice.touches(token.span()) && !isDot(i + 1)) {
+                words.add(token.value());
+                if (i > 1 && isDot(i - 1)) {
+                    qualified
+                            .computeIfAbsent(List.of(tokens.get(i - 2).value(), token.value()), key -> new ArrayList<>())
+                            .add(token);
                 }
             }
         }
-        shadows.values().forEach(preamble::shadow);
+        shadow(words, preamble);
+        for (Map.Entry<List<String>, List<Token>> name : qualified.entrySet()) {
+            if (!protectedAmong(meantBy(name.getKey())).isEmpty()) {
+                name.getValue().forEach(token -> splice.replace(token.span(), names.next(token.value())));
+            }
+        }
     }
 
-    private List<Relation> protectedAs(String name) throws SQLException {
+    private void shadow(Set<String> words, Preamble preamble) throws SQLException {
+        List<Relation> onPath = new ArrayList<>();
+        for (String word : words) {
+            for (Relation relation : directory.called(word)) {
+                if (directory.isOnPath(relation)) {
+                    onPath.add(relation);
+                }
+            }
+        }
+        protectedAmong(onPath).stream()
+                .map(relation -> relation.name().name())
+                .distinct()
+                .sorted()
+                .forEach(name -> preamble.shadow(query.syntax().quoteName(name)));
+    }
+
+    /** The qualifier may be a schema in any case, or the last part of one. */
+    private List<Relation> meantBy(List<String> parts) throws SQLException {
+        List<Relation> namesakes = directory.called(parts.get(1));
+        if (namesakes.isEmpty()) {
+            return namesakes;
+        }
+        List<Relation> meant = new ArrayList<>(directory.candidates(parts));
+        String given = parts.get(0).toLowerCase(Locale.ROOT);
+        String lastPart = "." + given;
+        for (Relation relation : namesakes) {
+            String schema = relation.name().schema().toLowerCase(Locale.ROOT);
+            if (schema.equals(given) || schema.endsWith(lastPart)) {
+                meant.add(relation);
+            }
+        }
+        return meant;
+    }
+
+    private List<Relation> protectedAmong(List<Relation> relations) throws SQLException {
+        visibility.trace(relations);
+        visibility.loadColumnRules(relations);
         List<Relation> found = new ArrayList<>();
-        for (Relation relation : visibility.directory().called(name)) {
+        for (Relation relation : relations) {
             if (!visibility.leavesOpen(relation)) {
                 found.add(relation);
             }
         }
         return found;
-    }
-
-    private boolean couldHold(Token qualifier, Relation relation) throws SQLException {
-        String schema = relation.name().schema().toLowerCase(Locale.ROOT);
-        String given = qualifier.value().toLowerCase(Locale.ROOT);
-        return schema.equals(given)
-                || schema.endsWith("." + given)
-                || visibility
-                        .directory()
-                        .candidates(List.of(qualifier.value(), relation.name().name()))
-                        .contains(relation);
     }
 
     private boolean couldName(Token token) {

@@ -1,5 +1,10 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import java.util.TreeMap;
+import java.util.NavigableMap;
+import java.util.Map;
+import java.util.HashSet;
+import java.util.HashMap;
 import dev.sluice.jdbc.internal.policy.fence.Binding;
 import dev.sluice.jdbc.internal.policy.fence.FromScope;
 import dev.sluice.jdbc.internal.policy.fence.Source;
@@ -12,7 +17,6 @@ import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,11 +32,20 @@ final class KeyGrouping {
     private final Sources sources;
     private final Query query;
     private final Splice splice;
+    private final NavigableMap<Integer, Name> namesByStart = new TreeMap<>();
+
+    /** A grouped SELECT, with its stars and the names inside it by their last parts. */
+    private record Grouped(SelectBlock block, FromScope scope, List<Span> stars, Map<String, List<Name>> names) {
+        List<Name> called(String name) {
+            return names.getOrDefault(name, List.of());
+        }
+    }
 
     KeyGrouping(Sources sources, Splice splice) {
         this.sources = sources;
         this.query = sources.query();
         this.splice = splice;
+        query.names().forEach(name -> namesByStart.put(name.span().start(), name));
     }
 
     /** The function gives the name by which the rewritten query knows a replaced table. */
@@ -43,23 +56,35 @@ final class KeyGrouping {
             }
             FromScope scope = sources.scope(block);
             Set<Binding> grouped = grouped(block, scope);
-            for (Source source :
-                    grouped.stream().map(Binding::source).distinct().toList()) {
-                if (isKeyGrouped(source, grouped)) {
-                    alias.apply(source).ifPresent(name -> free(block, scope, source, name));
-                }
+            List<Source> keyed = scope.sources().stream()
+                    .filter(source -> isKeyGrouped(source, grouped))
+                    .toList();
+            if (!keyed.isEmpty()) {
+                Grouped select = survey(block, scope);
+                keyed.forEach(source -> alias.apply(source).ifPresent(name -> free(select, source, name)));
             }
         }
     }
 
+    private Grouped survey(SelectBlock block, FromScope scope) {
+        List<Span> stars = block.select().stream()
+                .filter(item -> query.text(item).endsWith("*"))
+                .toList();
+        Map<String, List<Name>> names = namesByStart.subMap(block.span().start(), block.span().end()).values().stream()
+                .collect(Collectors.groupingBy(Name::simple));
+        return new Grouped(block, scope, stars, names);
+    }
+
     private Set<Binding> grouped(SelectBlock block, FromScope scope) {
-        Set<Binding> grouped = new LinkedHashSet<>();
+        Map<String, List<Token>> selected = selected(block);
+        Set<Binding> grouped = new HashSet<>();
         for (Span item : block.groupBy()) {
             for (List<Token> key : keys(query.tokens(item))) {
                 name(key)
                         .flatMap(scope::bind)
-                        .or(() ->
-                                selected(block, key).flatMap(KeyGrouping::name).flatMap(scope::bind))
+                        .or(() -> Optional.ofNullable(key.size() == 1 ? selected.get(handle(key.get(0))) : null)
+                                .flatMap(KeyGrouping::name)
+                                .flatMap(scope::bind))
                         .ifPresent(grouped::add);
             }
         }
@@ -85,26 +110,31 @@ final class KeyGrouping {
         return keys;
     }
 
-    /** Returns the expression of the select item that a position or a label stands for. */
-    private Optional<List<Token>> selected(SelectBlock block, List<Token> key) {
-        for (int i = 0; key.size() == 1 && i < block.select().size(); i++) {
+    /** Returns the select list's expressions by the positions and labels that stand for them. */
+    private Map<String, List<Token>> selected(SelectBlock block) {
+        Map<String, List<Token>> selected = new HashMap<>();
+        boolean countable = true;
+        for (int i = 0; i < block.select().size(); i++) {
             List<Token> item = query.tokens(block.select().get(i));
             int last = item.size() - 1;
-            boolean labelled =
-                    last > 0 && item.get(last).isName() && !item.get(last - 1).is(".");
-            if (key.get(0).text().equals(String.valueOf(i + 1))
-                    || (last >= 0
-                            && item.get(last).isName()
-                            && item.get(last).value().equals(key.get(0).value()))) {
-                return Optional.of(labelled ? item.subList(0, item.get(last - 1).is("AS") ? last - 1 : last) : item);
+            boolean named = last >= 0 && item.get(last).isName();
+            List<Token> expression = named && last > 0 && !item.get(last - 1).is(".")
+                    ? item.subList(0, item.get(last - 1).is("AS") ? last - 1 : last)
+                    : item;
+            if (named) {
+                selected.putIfAbsent(handle(item.get(last)), expression);
             }
-            if (key.get(0).kind() == Token.Kind.NUMBER
-                    && last >= 0
-                    && item.get(last).is("*")) {
-                break;
+            countable &= last >= 0 && !item.get(last).is("*");
+            if (countable) {
+                selected.put(String.valueOf(i + 1), expression);
             }
         }
-        return Optional.empty();
+        return selected;
+    }
+
+    /** Keeps the label {@code "1"} apart from the position. */
+    private static String handle(Token key) {
+        return key.isName() ? '"' + key.value() : key.text();
     }
 
     private static Optional<Name> name(List<Token> tokens) {
@@ -123,45 +153,41 @@ final class KeyGrouping {
         return !key.isEmpty() && key.stream().allMatch(column -> grouped.contains(new Binding(source, column)));
     }
 
-    private void free(SelectBlock block, FromScope scope, Source source, String alias) {
-        List<Span> stars = block.select().stream()
-                .filter(item -> isStarOf(item, scope, source))
+    private void free(Grouped select, Source source, String alias) {
+        List<Span> stars = select.stars().stream()
+                .filter(star -> isStarOf(star, select.scope(), source))
                 .toList();
-        List<Name> names = query.names().stream()
-                .filter(name -> block.span().contains(name.span()))
-                .toList();
-        Set<String> words = names.stream().map(Name::simple).collect(Collectors.toSet());
         StringBuilder keys = new StringBuilder();
         for (ShownColumn column : source.columns()) {
-            if (!stars.isEmpty() || words.contains(column.name())) {
+            if (!stars.isEmpty() || !select.called(column.name()).isEmpty()) {
                 keys.append(", ").append(column(alias, column)).append(isIncomparable(column) ? "::text" : "");
             }
         }
-        if (names.stream().anyMatch(name -> isWholeRow(name, source))) {
+        boolean comparable = source.columns().stream().noneMatch(KeyGrouping::isIncomparable);
+        if (comparable && select.called(source.name().value()).stream().anyMatch(name -> isWholeRow(name, source))) {
             keys.append(", ").append(alias);
         }
-        splice.insert(block.groupBy().get(block.groupBy().size() - 1).end(), keys.toString());
-        if (source.columns().stream().anyMatch(KeyGrouping::isIncomparable)) {
-            readBackFromText(block, scope, source, alias, stars);
+        List<Span> groupBy = select.block().groupBy();
+        splice.insert(groupBy.get(groupBy.size() - 1).end(), keys.toString());
+        if (!comparable) {
+            readBackFromText(select, source, alias, stars);
         }
     }
 
-    private boolean isStarOf(Span item, FromScope scope, Source source) {
-        List<Token> tokens = query.tokens(item);
-        return query.text(item).endsWith("*")
-                && (tokens.size() < 3
-                        || scope.named(tokens.get(tokens.size() - 3).value()).equals(Optional.of(source)));
+    private boolean isStarOf(Span star, FromScope scope, Source source) {
+        List<Token> tokens = query.tokens(star);
+        return tokens.size() < 3
+                || scope.named(tokens.get(tokens.size() - 3).value()).equals(Optional.of(source));
     }
 
     private boolean isWholeRow(Name name, Source source) {
         return !name.isQualified()
-                && name.simple().equals(source.name().value())
                 && !name.span().equals(source.name().span())
-                && !query.sql().startsWith(".", name.span().end())
-                && source.columns().stream().noneMatch(KeyGrouping::isIncomparable);
+                && !query.sql().startsWith(".", name.span().end());
     }
 
-    private void readBackFromText(SelectBlock block, FromScope scope, Source source, String alias, List<Span> stars) {
+    private void readBackFromText(Grouped select, Source source, String alias, List<Span> stars) {
+        SelectBlock block = select.block();
         for (Span star : stars) {
             if (!splice.touches(star)
                     && (query.tokens(star).size() > 1 || block.from().size() == 1)) {
@@ -172,11 +198,13 @@ final class KeyGrouping {
                                 .collect(Collectors.joining(", ")));
             }
         }
-        for (Name name : query.names()) {
-            if (block.span().contains(name.span()) && isOperand(name, block) && !splice.touches(name.span())) {
-                scope.bind(name)
-                        .filter(binding -> binding.source().equals(source) && isIncomparable(binding.column()))
-                        .ifPresent(binding -> splice.replace(name.span(), readBack(alias, binding.column())));
+        for (ShownColumn column : source.columns()) {
+            for (Name name : isIncomparable(column) ? select.called(column.name()) : List.<Name>of()) {
+                if (!splice.touches(name.span())
+                        && select.scope().bind(name).equals(Optional.of(new Binding(source, column)))
+                        && isOperand(name, block)) {
+                    splice.replace(name.span(), readBack(alias, column));
+                }
             }
         }
     }

@@ -81,10 +81,14 @@ public final class Rewriter {
         Directory directory = visibility.directory();
         directory.load(wanted.words());
         List<TableReference> references = query.storedTables();
+        List<Relation> candidates = new ArrayList<>();
+        for (TableReference reference : references) {
+            candidates.addAll(directory.candidates(parts(reference)));
+        }
+        visibility.trace(candidates);
         List<Relation> relations = new ArrayList<>();
         for (TableReference reference : references) {
-            Optional<Relation> relation = visibility.resolve(
-                    reference.name().parts().stream().map(Token::value).toList());
+            Optional<Relation> relation = visibility.resolve(parts(reference));
             if (relation.isEmpty()) {
                 throw TableLookup.notFound(visible, reference.name().toString());
             }
@@ -97,6 +101,10 @@ public final class Rewriter {
             sources.add(new Source(references.get(i), exposure, wanted.columnsOf(exposure)));
         }
         return new Sources(query, dialect.policy(), sources);
+    }
+
+    private static List<String> parts(TableReference reference) {
+        return reference.name().parts().stream().map(Token::value).toList();
     }
 
     private void replaceTables(Sources sources, Replacements replacements, Aliases aliases, boolean filtersAtScan) {

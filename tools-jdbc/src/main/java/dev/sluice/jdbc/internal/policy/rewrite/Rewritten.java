@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import java.util.TreeMap;
+import java.util.Map;
 import dev.sluice.jdbc.internal.policy.fence.Source;
 import dev.sluice.jdbc.internal.policy.fence.Sources;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
@@ -17,6 +19,7 @@ public final class Rewritten {
     private final String sql;
     private final Span preamble;
     private final boolean filtersAtScan;
+    private final Map<String, Optional<String>> trueNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     Rewritten(Sources sources, Splice splice, FreshNames names, Span preamble, boolean filtersAtScan) {
         this.sources = sources;
@@ -25,6 +28,9 @@ public final class Rewritten {
         this.sql = splice.apply();
         this.preamble = preamble;
         this.filtersAtScan = filtersAtScan;
+        for (Source source : sources.all()) {
+            source.columns().forEach(column -> trueNames.computeIfAbsent(column.name(), name -> trueName(source, column)));
+        }
     }
 
     public String sql() {
@@ -78,12 +84,9 @@ public final class Rewritten {
 
     /** Returns the label that a column would have had, on an engine that labels an expression with its text. */
     public String label(String reported) {
-        for (Source source : sources.all()) {
-            for (ShownColumn column : source.columns()) {
-                if (column.name().equalsIgnoreCase(reported)) {
-                    return trueName(source, column).orElse(reported);
-                }
-            }
+        Optional<String> ofColumn = trueNames.get(reported);
+        if (ofColumn != null) {
+            return ofColumn.orElse(reported);
         }
         int at = sql.indexOf(reported, preamble.end());
         if (at < 0) {
@@ -101,10 +104,8 @@ public final class Rewritten {
 
     /** SQLite labels {@code rowid} with the name of the key that it stands for. */
     private static Optional<String> trueName(Source source, ShownColumn column) {
-        return source.columns().stream()
-                .map(ShownColumn::name)
-                .filter(name -> name.equals(column.field().computedFrom()))
-                .findFirst();
+        return Optional.ofNullable(column.field().computedFrom())
+                .filter(name -> source.columns().stream().map(ShownColumn::name).anyMatch(name::equals));
     }
 
     private Optional<String> cutLabel(int start, int length) {

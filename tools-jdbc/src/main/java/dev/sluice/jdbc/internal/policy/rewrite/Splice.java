@@ -18,6 +18,9 @@ final class Splice {
     private final NavigableMap<Integer, Edit> replacements = new TreeMap<>();
     private final List<Edit> edits = new ArrayList<>();
 
+    /** The edits by where they begin in the applied text. */
+    private final NavigableMap<Integer, Edit> applied = new TreeMap<>();
+
     Splice(String original) {
         this.original = original;
     }
@@ -62,7 +65,9 @@ final class Splice {
         StringBuilder changed = new StringBuilder();
         int copied = 0;
         for (Edit edit : edits) {
-            changed.append(original, copied, edit.span().start()).append(edit.text());
+            changed.append(original, copied, edit.span().start());
+            applied.put(changed.length(), edit);
+            changed.append(edit.text());
             copied = edit.span().end();
         }
         return changed.append(original, copied, original.length()).toString();
@@ -70,18 +75,16 @@ final class Splice {
 
     /** Returns where an offset in the applied text was: one offset, or the stretch whose replacement holds it. */
     Span originOf(int offset) {
-        int growth = 0;
-        for (Edit edit : edits) {
-            int start = edit.span().start() + growth;
-            if (offset <= start) {
-                break;
-            }
-            if (offset < start + edit.text().length()) {
-                return edit.span();
-            }
-            growth += edit.text().length() - (edit.span().end() - edit.span().start());
+        Map.Entry<Integer, Edit> before = applied.lowerEntry(offset);
+        if (before == null) {
+            return new Span(offset, offset);
         }
-        int at = Math.min(offset - growth, original.length());
+        Edit edit = before.getValue();
+        int beyond = offset - before.getKey() - edit.text().length();
+        if (beyond < 0) {
+            return edit.span();
+        }
+        int at = Math.min(edit.span().end() + beyond, original.length());
         return new Span(at, at);
     }
 }

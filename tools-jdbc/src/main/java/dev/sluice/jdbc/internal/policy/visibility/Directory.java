@@ -28,6 +28,7 @@ public final class Directory {
     private final Set<String> asked = new HashSet<>();
     private final Map<TableName, Relation> found = new HashMap<>();
     private final Map<String, List<Relation>> byFoldedName = new HashMap<>();
+    private final Map<TableName, List<Relation>> byFoldedPlace = new HashMap<>();
     private final Map<TableName, List<Field>> fields = new HashMap<>();
     private @Nullable List<String> path;
     private @Nullable Map<TableName, List<TableName>> parents;
@@ -73,6 +74,9 @@ public final class Directory {
             byFoldedName
                     .computeIfAbsent(fold(relation.name().name()), name -> new ArrayList<>())
                     .add(relation);
+            byFoldedPlace
+                    .computeIfAbsent(place(relation.name().schema(), relation.name().name()), name -> new ArrayList<>())
+                    .add(relation);
         }
     }
 
@@ -83,7 +87,7 @@ public final class Directory {
 
     /** Returns the relations met so far that have this name in any case. */
     public List<Relation> metAs(String name) {
-        return List.copyOf(byFoldedName.getOrDefault(fold(name), List.of()));
+        return Collections.unmodifiableList(byFoldedName.getOrDefault(fold(name), List.of()));
     }
 
     /** Returns the relations, of any schema, that the engine takes a name to mean. */
@@ -109,11 +113,11 @@ public final class Directory {
     }
 
     private List<Relation> within(List<String> schemas, String name) throws SQLException {
-        List<Relation> called = called(name);
+        load(List.of(name));
         List<Relation> candidates = new ArrayList<>();
         for (String schema : schemas) {
-            for (Relation relation : called) {
-                if (isSame(relation.name().schema(), schema)) {
+            for (Relation relation : byFoldedPlace.getOrDefault(place(schema, name), List.of())) {
+                if (isSame(relation.name().schema(), schema) && isSame(relation.name().name(), name)) {
                     candidates.add(relation);
                 }
             }
@@ -166,6 +170,10 @@ public final class Directory {
             lineage.addAll(parents().getOrDefault(lineage.get(i), List.of()));
         }
         return lineage;
+    }
+
+    private static TableName place(String schema, String name) {
+        return new TableName(fold(schema), fold(name));
     }
 
     private static String fold(String name) {

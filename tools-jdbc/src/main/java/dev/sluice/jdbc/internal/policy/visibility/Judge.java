@@ -29,6 +29,9 @@ final class Judge {
     }
 
     List<Rule> on(Rule.Kind kind, Relation relation) throws SQLException {
+        if (relation.kind() != Relation.Kind.CHILD) {
+            return rules.on(kind, relation.name(), directory.home());
+        }
         Set<Rule> found = new LinkedHashSet<>();
         for (TableName table : directory.lineage(relation)) {
             found.addAll(rules.on(kind, table, directory.home()));

@@ -51,11 +51,16 @@ public final class Visibility {
         for (TableName table : tables) {
             directory.find(table).ifPresent(relations::add);
         }
+        trace(relations);
+    }
+
+    /** Readies, with a few questions, what it takes to judge the views among some relations. */
+    public void trace(Collection<Relation> relations) throws SQLException {
         loadColumnRules(derivations.load(relations));
     }
 
     /** Looks up, with one question, the columns of those relations that a column rule may touch. */
-    void loadColumnRules(Collection<Relation> relations) throws SQLException {
+    public void loadColumnRules(Collection<Relation> relations) throws SQLException {
         List<Relation> ruled = new ArrayList<>();
         for (Relation relation : new HashSet<>(relations)) {
             if (!columnRules(relation).isEmpty()) {
