@@ -1,5 +1,10 @@
 package dev.sluice.jdbc.internal.policy;
 
+import dev.sluice.jdbc.internal.policy.rule.TablePattern;
+import dev.sluice.jdbc.internal.relation.Field;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.TableName;
@@ -31,6 +36,7 @@ final class RuleSurvey {
     private final Directory directory;
     private final RuleNames names;
     private final List<Relation> relations = new ArrayList<>();
+    private final Map<TablePattern, Map<String, List<Relation>>> columns = new HashMap<>();
     private boolean faulty;
 
     RuleSurvey(Rules rules, Enforcement enforcement, Catalog catalog) throws SQLException {
@@ -99,21 +105,39 @@ final class RuleSurvey {
     }
 
     private List<Relation> matches(Rule rule) throws SQLException {
-        String home = directory.home();
-        List<Relation> tables = relations.stream()
-                .filter(relation -> rule.table().matches(relation.name(), home))
-                .toList();
         if (!rule.namesColumns()) {
-            return tables;
+            return tablesOf(rule.table());
         }
-        directory.loadFields(tables);
-        List<Relation> withColumn = new ArrayList<>();
-        for (Relation table : tables) {
-            if (directory.fields(table).stream().anyMatch(field -> rule.matchesColumn(field.name()))) {
-                withColumn.add(table);
+        return byColumn(rule.table()).entrySet().stream()
+                .filter(column -> rule.matchesColumn(column.getKey()))
+                .flatMap(column -> column.getValue().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Relation::name))
+                .toList();
+    }
+
+    private List<Relation> tablesOf(TablePattern pattern) throws SQLException {
+        String home = directory.home();
+        return relations.stream()
+                .filter(relation -> pattern.matches(relation.name(), home))
+                .toList();
+    }
+
+    /** Returns a pattern's tables under each of their columns' names. Many rules share a pattern such as the star. */
+    private Map<String, List<Relation>> byColumn(TablePattern pattern) throws SQLException {
+        Map<String, List<Relation>> byColumn = columns.get(pattern);
+        if (byColumn == null) {
+            byColumn = new HashMap<>();
+            List<Relation> tables = tablesOf(pattern);
+            directory.loadFields(tables);
+            for (Relation table : tables) {
+                for (Field field : directory.fields(table)) {
+                    byColumn.computeIfAbsent(field.name(), name -> new ArrayList<>()).add(table);
+                }
             }
+            columns.put(pattern, byColumn);
         }
-        return withColumn;
+        return byColumn;
     }
 
     private Outcome broken(ToolException fault) {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.relation;
 
+import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
@@ -23,9 +24,9 @@ public interface PolicyDialect {
      */
     String fence();
 
-    /** Returns a SELECT behind a fence that is fit to stand in a caller's query. */
-    default String fenced(String select, Query query) {
-        return select + " " + fence();
+    /** Returns what puts a SELECT behind a fence that is fit to stand in a caller's query. */
+    default UnaryOperator<String> fencing(Query query) {
+        return select -> select + " " + fence();
     }
 
     /** Returns the words after {@code name AS} that keep a WITH entry from being computed ahead, if any are needed. */

@@ -16,6 +16,8 @@ public enum Quirk {
     STORES_FENCED_ROWS,
     /** A subquery in FROM may name columns of the queries around its own, and is then run for each of their rows. */
     CORRELATED_FENCES,
+    /** The entries of a subquery's WITH list may not see those of the lists around it. */
+    CLOSED_WITH_LISTS,
     /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
     GROUPS_BY_STORED_KEY,
     /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */

@@ -112,7 +112,12 @@ final class DifferentialTest {
             return seen.errorCode().equals(expected.errorCode());
         }
         return forCopy.apply(labels(seen)).equals(labels(expected))
-                && rows(seen).equals(rows(expected));
+                && ((isCut(seen) && isCut(expected)) || rows(seen).equals(rows(expected)));
+    }
+
+    /** Which rows come first is the plan's choice. */
+    private static boolean isCut(ToolResult result) {
+        return Boolean.TRUE.equals(result.data().get("truncated"));
     }
 
     /** Sluice looks for every table first, where an engine may find another fault first or never use the table. */

@@ -64,6 +64,12 @@ abstract class MySqlFamilyPolicySuite extends PolicySuite {
     }
 
     @Test
+    void aSyntaxErrorDoesNotConfirmAGuessAtARule() {
+        String sql = "SELECT (WITH a AS (SELECT 1) SELECT 1) FROM sales WHERE 1 = %s";
+        assertThat(refusal(support, SQL_ERROR, sql.formatted("AS `tenant_id`"))).contains("near 'AS `tenant_id`'");
+    }
+
+    @Test
     void searchesFullTextButRanksNothing() {
         TestDatabase database = engine().createDatabase(SHOP, "CREATE FULLTEXT INDEX words ON people (name)");
         try (Caller caller = Ruled.by(database, SUPPORT)) {

@@ -3,6 +3,8 @@ package dev.sluice.jdbc.internal.policy;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
+import dev.sluice.result.ErrorCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
@@ -127,7 +129,8 @@ abstract class PolicySuite extends VisibilitySuite {
             for (String table : List.of("vault", "people", "SALES", schema() + ".vault", schema() + " . people")) {
                 for (String form : List.of(
                         "SELECT * FROM %s",
-                        "SELECT * FROM goods, %s t", "WITH a AS (SELECT * FROM %s) SELECT * FROM a")) {
+                        "SELECT * FROM goods, %s t",
+ "SELECT * FROM (WITH a AS (SELECT * FROM %s) SELECT * FROM a) b", "WITH a AS (SELECT * FROM %s) SELECT * FROM a")) {
                     assertThat(blind.result("run_select", "sql", form.formatted(table))
                                     .json())
                             .containsAnyOf("\"rows\":[]", "\"error\"")
@@ -147,6 +150,23 @@ abstract class PolicySuite extends VisibilitySuite {
                         "SELECT %1$s.people.name FROM %1$s.people WHERE %1$s.people.id = 1".formatted(schema())))
                 .isEqualTo("[[\"Ada\"]]");
         assertThat(support.rows("SELECT count(*)FROM/**/people/**/WHERE id>0")).isEqualTo("[[2]]");
+    }
+
+    @Test
+    void aSubquerysOwnWithListIsRuledAndNoLabelQuotesTheRule() {
+        String count = "(WITH a AS (SELECT id FROM sales) SELECT count(*) FROM a)";
+        String sql = "SELECT %s, %s, 1, %s AS tenant_id".formatted(count, count.replace("count", "max").replace("*", "id"), count);
+        assertThat(support.rows(sql)).startsWith("[[2,2,1,2]]");
+        
+        try (Caller free = Ruled.by(shop, Policy.open())) {
+            assertThat(labels(support, sql)).isEqualTo(labels(free, sql));
+        }
+    }
+
+    @Test
+    void aJoinOfTooManyTablesIsRefused() {
+        String tables = IntStream.range(0, 501).mapToObj(i -> "sales s" + i).collect(Collectors.joining(", "));
+        refusal(support, ErrorCode.TOO_LARGE, "SELECT 1 FROM " + tables + " WHERE abs(s1.id) = 0");
     }
 
     @Test

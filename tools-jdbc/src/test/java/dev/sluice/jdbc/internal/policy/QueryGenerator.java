@@ -169,7 +169,8 @@ final class QueryGenerator {
             String query = derived(depth - 1);
             items.add(new Item(alias, DERIVED));
             String entry = pick("inside", "products");
-            boolean nests = chance(4) && !query.contains(entry);
+            // MariaDB does not look for the outer entries from there.
+            boolean nests = chance(4) && !query.contains(entry) && !query.contains("walk") && commonTables.isEmpty();
             return (nests ? "(WITH " + entry + " AS (" + query + ") SELECT * FROM " + entry : "(" + query) + ") " + alias;
         }
         String key = pick(List.copyOf(tables.keySet()));

@@ -22,6 +22,7 @@ final class MySqlPolicy implements PolicyDialect {
             Quirk.LOOSE_NUMBERS,
             Quirk.PIPES_MEAN_OR,
             Quirk.STORES_FENCED_ROWS,
+            Quirk.CLOSED_WITH_LISTS,
             Quirk.READS_WHILE_PLANNING);
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""
             lower upper length char_length coalesce ifnull date year month day date_add date_sub datediff now curdate

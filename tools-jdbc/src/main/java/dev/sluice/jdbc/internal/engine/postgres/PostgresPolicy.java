@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
+import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
@@ -49,11 +50,11 @@ final class PostgresPolicy implements PolicyDialect {
     }
 
     @Override
-    public String fenced(String select, Query query) {
+    public UnaryOperator<String> fencing(Query query) {
         // The planner looks through a plain fence, and tries patterns on the common values of the whole table. One that
         // fails as it matches would tell which values those are. It takes no statistics from a set operation.
-        String opaque = mayMisuseAPattern(query.tokens()) ? " UNION ALL (" + select + " LIMIT 0)" : "";
-        return select + opaque + " " + fence();
+        boolean opaque = mayMisuseAPattern(query.tokens());
+        return select -> select + (opaque ? " UNION ALL (" + select + " LIMIT 0) " : " ") + fence();
     }
 
     private static boolean mayMisuseAPattern(List<Token> tokens) {

@@ -1,7 +1,5 @@
 package dev.sluice.jdbc.internal.policy.fence;
 
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ErrorCode;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Name;
@@ -15,9 +13,6 @@ import java.util.Optional;
 
 /** Some items of one FROM clause, and the stored columns that names find among them. In doubt, a name finds none. */
 public final class FromScope {
-    /** Names are paired with the items of a clause, so this bounds the work for each name. */
-    private static final int MOST_TABLES = 500;
-
     private final Sources sources;
     private final List<Source> known = new ArrayList<>();
     private final Map<String, List<FromItem>> byName = new HashMap<>();
@@ -37,20 +32,11 @@ public final class FromScope {
             return;
         }
         Optional<Source> source = sourceOf(item);
-        source.ifPresent(this::add);
+        source.ifPresent(known::add);
         hasOpaqueItem |= source.isEmpty();
         nameOf(item)
                 .ifPresent(name -> byName.computeIfAbsent(fold(name), key -> new ArrayList<>())
                         .add(item));
-    }
-
-    private void add(Source source) {
-        if (known.size() == MOST_TABLES) {
-            throw new ToolException(
-                    ErrorCode.TOO_LARGE,
-                    "Under this account's policy a FROM clause may join " + MOST_TABLES + " tables. Split the query.");
-        }
-        known.add(source);
     }
 
     /** Returns the stored tables here whose columns go by their own names. */

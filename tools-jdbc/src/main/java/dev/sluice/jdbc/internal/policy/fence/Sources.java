@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy.fence;
 
+import dev.sluice.jdbc.internal.sql.FromItem;
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ErrorCode;
 import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
 import java.util.NavigableMap;
@@ -18,6 +21,9 @@ import java.util.Optional;
 
 /** A query with each of its stored tables resolved. */
 public final class Sources {
+    /** Names are paired with the items of a FROM clause, so this bounds the work for each name. */
+    private static final int MOST_JOINED = 500;
+
     private final Query query;
     private final PolicyDialect dialect;
     private final Map<Span, Source> bySpan = new HashMap<>();
@@ -32,7 +38,22 @@ public final class Sources {
         this.dialect = dialect;
         this.all = List.copyOf(sources);
         sources.forEach(source -> bySpan.put(source.reference().span(), source));
-        query.blocks().forEach(block -> nests.put(block.span().start(), new Nest(block, innermost(block.span()))));
+        for (SelectBlock block : query.blocks()) {
+            requireFewTables(block.from());
+            nests.put(block.span().start(), new Nest(block, innermost(block.span())));
+        }
+    }
+
+    private static void requireFewTables(List<FromItem> from) {
+        if (count(from) > MOST_JOINED) {
+            throw new ToolException(
+                    ErrorCode.TOO_LARGE,
+                    "Under this account's policy a FROM clause may join " + MOST_JOINED + " tables. Split the query.");
+        }
+    }
+
+    private static int count(List<FromItem> items) {
+        return items.stream().mapToInt(item -> Math.max(1, count(item.nested()))).sum();
     }
 
     public Query query() {

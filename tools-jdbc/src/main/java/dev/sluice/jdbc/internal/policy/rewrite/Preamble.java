@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import dev.sluice.result.ToolException;
+import dev.sluice.result.ErrorCode;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -15,7 +17,13 @@ import java.util.Map;
  * bind to, and no part of it can turn up in a column's label.
  */
 final class Preamble {
+    /** More characters than an engine keeps of an expression's text for its label. */
+    private static final int PAST_ANY_LABEL = 300;
+
+    private static final int MOST_REPEATED = 4 << 20;
+
     private final FreshNames names;
+    private final boolean repeats;
     private final String hint;
     private final boolean listsColumns;
     private final Map<String, String> defined = new HashMap<>();
@@ -24,6 +32,7 @@ final class Preamble {
 
     Preamble(FreshNames names, PolicyDialect dialect) {
         this.names = names;
+        this.repeats = dialect.has(Quirk.CLOSED_WITH_LISTS);
         this.hint = dialect.inlineHint().isEmpty() ? "" : dialect.inlineHint() + " ";
         this.listsColumns = dialect.has(Quirk.RECURSION_LISTS_COLUMNS);
     }
@@ -60,8 +69,30 @@ final class Preamble {
                 : query.tokens().get(0);
         int offset = hasList ? first.end() : first.start();
         String text = (hasList ? " " : "WITH ") + String.join(", ", entries) + (hasList ? ", " : " ");
-        splice.insert(offset, text);
+        splice.insertSecret(offset, text);
+        if (repeats) {
+            repeatInSubqueries(tokens, String.join(", ", entries), splice);
+        }
         return new Span(offset, offset + text.length());
+    }
+
+    /** There the entries may be part of an expression, so a blank one goes first, to keep them out of its label. */
+    private void repeatInSubqueries(List<Token> tokens, String entries, Splice splice) {
+        long repeated = 0;
+        for (int i = 1; i + 1 < tokens.size(); i++) {
+            if (tokens.get(i).is("WITH") && tokens.get(i - 1).is("(")) {
+                String blank = names.next("") + " AS (SELECT 1" + " ".repeat(PAST_ANY_LABEL) + ")";
+                Token opening = tokens.get(tokens.get(i + 1).is("RECURSIVE") ? i + 1 : i);
+                splice.insert(opening.end(), " " + blank + ", ");
+                splice.insertSecret(opening.end(), entries + ", ");
+                repeated += blank.length() + entries.length();
+            }
+            if (repeated > MOST_REPEATED) {
+                throw new ToolException(
+                        ErrorCode.TOO_LARGE,
+                        "Too many subqueries have a WITH of their own for this account's policy. Move those to the top.");
+            }
+        }
     }
 
     /** A query that is all in parentheses may have its list inside them, and can take no second one outside. */

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.policy.fence.Narrowing;
 import dev.sluice.jdbc.internal.policy.fence.Source;
@@ -25,6 +26,7 @@ final class Replacements {
     private final Preamble preamble;
 
     private final Wanted wanted;
+    private final UnaryOperator<String> fencing;
     private final Map<Source, String> shown = new HashMap<>();
     private @Nullable Narrowing narrowing;
 
@@ -34,6 +36,7 @@ final class Replacements {
         this.preamble = preamble;
 
         this.wanted = wanted;
+        this.fencing = dialect.policy().fencing(sources.query());
     }
 
     /** Defines what the account sees of a source, whose real rows the FROM item reads. */
@@ -71,7 +74,7 @@ final class Replacements {
         String columns = names(fencedColumns(source));
         String rows = "SELECT " + columns + " FROM " + unfenced(source)
                 + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
-        String select = dialect.policy().fenced(rows, sources.query());
+        String select = fencing.apply(rows);
         return correlations.isEmpty() ? preamble.define(select, columns, tableName(source)) : "(" + select + ")";
     }
 

@@ -17,6 +17,7 @@ public final class Rewritten {
     private final Splice splice;
     private final FreshNames names;
     private final String sql;
+    private final String searchable;
     private final Span preamble;
     private final boolean filtersAtScan;
     private final Map<String, Optional<String>> trueNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -26,6 +27,7 @@ public final class Rewritten {
         this.splice = splice;
         this.names = names;
         this.sql = splice.apply();
+        this.searchable = splice.applyWithoutSecrets();
         this.preamble = preamble;
         this.filtersAtScan = filtersAtScan;
         for (Source source : sources.all()) {
@@ -68,7 +70,7 @@ public final class Rewritten {
 
     /** Returns the caller's own text for a piece of the SQL that ran, unless it is part of a rule or not there. */
     public Optional<String> quotation(String piece) {
-        int at = sql.indexOf(piece, preamble.end());
+        int at = searchable.indexOf(piece, preamble.end());
         if (at < 0) {
             return Optional.empty();
         }
@@ -88,7 +90,7 @@ public final class Rewritten {
         if (ofColumn != null) {
             return ofColumn.orElse(reported);
         }
-        int at = sql.indexOf(reported, preamble.end());
+        int at = searchable.indexOf(reported, preamble.end());
         if (at < 0) {
             return restore(reported);
         }
@@ -97,7 +99,7 @@ public final class Rewritten {
         if (reported.length() >= CUT_LABEL) {
             return cutLabel(start.start(), reported.length()).orElseGet(() -> restore(reported));
         }
-        return start.start() == start.end() && end.start() == end.end()
+        return start.start() == start.end() && end.start() == end.end() && start.start() < end.end()
                 ? caller().substring(start.start(), end.end())
                 : restore(reported);
     }

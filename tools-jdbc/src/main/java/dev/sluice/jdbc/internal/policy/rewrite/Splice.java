@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import java.util.function.Function;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 
 /** Changes to a text that do not overlap, and the way from the changed text back to the original. */
 final class Splice {
-    private record Edit(Span span, String text) {}
+    private record Edit(Span span, String text, boolean secret) {}
 
     private final String original;
     private final NavigableMap<Integer, Edit> replacements = new TreeMap<>();
@@ -36,7 +37,7 @@ final class Splice {
                     ErrorCode.UNSUPPORTED_SQL,
                     "The policy cannot be applied to a table named inside another's options. Read each table plainly.");
         }
-        Edit edit = new Edit(span, gapAt(span.start() - 1) + text + (text.endsWith(".") ? "" : gapAt(span.end())));
+        Edit edit = new Edit(span, gapAt(span.start() - 1) + text + (text.endsWith(".") ? "" : gapAt(span.end())), false);
         replacements.put(span.start(), edit);
         edits.add(edit);
     }
@@ -51,7 +52,11 @@ final class Splice {
     }
 
     void insert(int offset, String text) {
-        edits.add(new Edit(new Span(offset, offset), text));
+        edits.add(new Edit(new Span(offset, offset), text, false));
+    }
+
+    void insertSecret(int offset, String text) {
+        edits.add(new Edit(new Span(offset, offset), text, true));
     }
 
     boolean touches(Span span) {
@@ -60,6 +65,15 @@ final class Splice {
     }
 
     String apply() {
+        return apply(Edit::text);
+    }
+
+    /** Returns the applied text with spaces for its secrets, so that a search for a caller's guess confirms nothing. */
+    String applyWithoutSecrets() {
+        return apply(edit -> edit.secret() ? " ".repeat(edit.text().length()) : edit.text());
+    }
+
+    private String apply(Function<Edit, String> text) {
         edits.sort(Comparator.comparingInt((Edit edit) -> edit.span().start())
                 .thenComparingInt(edit -> edit.span().end()));
         StringBuilder changed = new StringBuilder();
@@ -67,7 +81,7 @@ final class Splice {
         for (Edit edit : edits) {
             changed.append(original, copied, edit.span().start());
             applied.put(changed.length(), edit);
-            changed.append(edit.text());
+            changed.append(text.apply(edit));
             copied = edit.span().end();
         }
         return changed.append(original, copied, original.length()).toString();

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
+import java.util.LinkedHashMap;
 import dev.sluice.access.Policy;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import java.util.ArrayList;
@@ -13,14 +14,15 @@ public final class RuleSet {
     private record Slot(Rule.Kind kind, Optional<String> table) {}
 
     private final List<Rule> all;
-    private final Map<Slot, List<Rule>> slots;
+    private final Map<Slot, Map<TablePattern, List<Rule>>> slots;
     private final boolean listsTables;
 
     RuleSet(Policy policy) {
         all = List.copyOf(Rule.allOf(policy));
         slots = all.stream()
                 .collect(Collectors.groupingBy(
-                        rule -> new Slot(rule.kind(), rule.table().literalName())));
+                        rule -> new Slot(rule.kind(), rule.table().literalName()),
+                        Collectors.groupingBy(Rule::table, LinkedHashMap::new, Collectors.toList())));
         listsTables = policy.allowedTables().isPresent();
     }
 
@@ -37,11 +39,11 @@ public final class RuleSet {
     public List<Rule> on(Rule.Kind kind, TableName table, String defaultSchema) {
         List<Rule> found = new ArrayList<>();
         for (Optional<String> name : List.of(Optional.of(Glob.fold(table.name())), Optional.<String>empty())) {
-            for (Rule rule : slots.getOrDefault(new Slot(kind, name), List.of())) {
-                if (rule.table().matches(table, defaultSchema)) {
-                    found.add(rule);
+            slots.getOrDefault(new Slot(kind, name), Map.of()).forEach((pattern, rules) -> {
+                if (pattern.matches(table, defaultSchema)) {
+                    found.addAll(rules);
                 }
-            }
+            });
         }
         return found;
     }

@@ -9,8 +9,10 @@ public final class TablePattern {
     private final @Nullable Glob schema;
     private final Glob table;
     private final String tableText;
+    private final String text;
 
     public TablePattern(String pattern) {
+        text = pattern;
         int dot = pattern.lastIndexOf('.');
         schema = dot < 0 ? null : new Glob(pattern.substring(0, dot));
         tableText = pattern.substring(dot + 1);
@@ -39,5 +41,15 @@ public final class TablePattern {
     /** Returns the table's name in lower case, unless it holds a star. */
     public Optional<String> literalName() {
         return table.literal();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TablePattern pattern && text.equals(pattern.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 }
