@@ -1,10 +1,5 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.jdbc.internal.policy.rule.TablePattern;
-import dev.sluice.jdbc.internal.relation.Field;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.TableName;
@@ -12,16 +7,21 @@ import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
+import dev.sluice.jdbc.internal.policy.rule.TablePattern;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.RuleNames;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import dev.sluice.tool.Finding.Level;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Tries a role's rules one by one against the whole catalog, where a call would stop at the first fault. */
@@ -132,7 +132,8 @@ final class RuleSurvey {
             directory.loadFields(tables);
             for (Relation table : tables) {
                 for (Field field : directory.fields(table)) {
-                    byColumn.computeIfAbsent(field.name(), name -> new ArrayList<>()).add(table);
+                    byColumn.computeIfAbsent(field.name(), name -> new ArrayList<>())
+                            .add(table);
                 }
             }
             columns.put(pattern, byColumn);

@@ -1,11 +1,11 @@
 package dev.sluice.jdbc.internal.relation;
 
-import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** How policy is applied on one engine. It holds no state. */
 public interface PolicyDialect {

@@ -66,7 +66,8 @@ final class DifferentialTest {
         TestDatabase real = engine.createDatabase();
         TestDatabase copy = engine.createDatabase();
         boolean hasLateral = engine.equals(TestEngines.POSTGRES) || engine.equals(TestEngines.MYSQL);
-        QueryGenerator.Grammar grammar = new QueryGenerator.Grammar(traps, joins, hasLateral, schemaOf.apply(real.name()));
+        QueryGenerator.Grammar grammar =
+                new QueryGenerator.Grammar(traps, joins, hasLateral, schemaOf.apply(real.name()));
         UnaryOperator<String> forCopy = text -> text.replace(real.name() + ".", copy.name() + ".");
         int asked = 0;
         for (long seed = SEED; asked < QUERIES && faults.size() < MOST_FAULTS; seed++) {

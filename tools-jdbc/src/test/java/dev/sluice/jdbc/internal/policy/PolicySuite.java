@@ -3,18 +3,18 @@ package dev.sluice.jdbc.internal.policy;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.IntStream;
-import dev.sluice.result.ErrorCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolResult;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -130,7 +130,8 @@ abstract class PolicySuite extends VisibilitySuite {
                 for (String form : List.of(
                         "SELECT * FROM %s",
                         "SELECT * FROM goods, %s t",
- "SELECT * FROM (WITH a AS (SELECT * FROM %s) SELECT * FROM a) b", "WITH a AS (SELECT * FROM %s) SELECT * FROM a")) {
+                        "SELECT * FROM (WITH a AS (SELECT * FROM %s) SELECT * FROM a) b",
+                        "WITH a AS (SELECT * FROM %s) SELECT * FROM a")) {
                     assertThat(blind.result("run_select", "sql", form.formatted(table))
                                     .json())
                             .containsAnyOf("\"rows\":[]", "\"error\"")
@@ -155,9 +156,10 @@ abstract class PolicySuite extends VisibilitySuite {
     @Test
     void aSubquerysOwnWithListIsRuledAndNoLabelQuotesTheRule() {
         String count = "(WITH a AS (SELECT id FROM sales) SELECT count(*) FROM a)";
-        String sql = "SELECT %s, %s, 1, %s AS tenant_id".formatted(count, count.replace("count", "max").replace("*", "id"), count);
+        String sql = "SELECT %s, %s, 1, %s AS tenant_id"
+                .formatted(count, count.replace("count", "max").replace("*", "id"), count);
         assertThat(support.rows(sql)).startsWith("[[2,2,1,2]]");
-        
+
         try (Caller free = Ruled.by(shop, Policy.open())) {
             assertThat(labels(support, sql)).isEqualTo(labels(free, sql));
         }

@@ -29,7 +29,7 @@ final class QueryGenerator {
     private static final List<String> DERIVED = List.of("id", "qty", "code");
 
     private final Random random;
-    private final World world;
+
     private final Grammar grammar;
     private final Map<String, List<String>> tables = new TreeMap<>();
     private final Set<String> commonTables = new HashSet<>();
@@ -38,7 +38,7 @@ final class QueryGenerator {
 
     QueryGenerator(Random random, World world, Grammar grammar) {
         this.random = random;
-        this.world = world;
+
         this.grammar = grammar;
         this.tame = random.nextBoolean();
         tables.putAll(world.shown);
@@ -76,8 +76,8 @@ final class QueryGenerator {
         List<Item> first = new ArrayList<>();
         List<Item> next = new ArrayList<>();
         String start = " FROM " + item(first, 0) + where(first, List.of(), 0);
-        String step = " FROM walk JOIN " + item(next, 0) + " ON "
-                + next.get(0).name() + ".id = walk.id + 1" + where(next, List.of(), 0);
+        String step = " FROM walk JOIN " + item(next, 0) + " ON " + next.get(0).name() + ".id = walk.id + 1"
+                + where(next, List.of(), 0);
         return "SELECT %1$s.id, %1$s.qty, %1$s.code%2$s UNION SELECT %3$s.id, %3$s.qty, %3$s.code%4$s"
                 .formatted(first.get(0).name(), start, next.get(0).name(), step);
     }
@@ -171,7 +171,8 @@ final class QueryGenerator {
             String entry = pick("inside", "products");
             // MariaDB does not look for the outer entries from there.
             boolean nests = chance(4) && !query.contains(entry) && !query.contains("walk") && commonTables.isEmpty();
-            return (nests ? "(WITH " + entry + " AS (" + query + ") SELECT * FROM " + entry : "(" + query) + ") " + alias;
+            return (nests ? "(WITH " + entry + " AS (" + query + ") SELECT * FROM " + entry : "(" + query) + ") "
+                    + alias;
         }
         String key = pick(List.copyOf(tables.keySet()));
         String table = key.replace("*", "");

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
-import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
@@ -17,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** How policy is applied on PostgreSQL. */
 final class PostgresPolicy implements PolicyDialect {

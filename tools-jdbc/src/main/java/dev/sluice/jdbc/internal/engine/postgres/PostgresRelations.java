@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
-import org.jspecify.annotations.Nullable;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Family;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -21,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads PostgreSQL's catalog for policy. The questions that every call asks go by index. */
 final class PostgresRelations implements Relations {
@@ -95,13 +95,15 @@ final class PostgresRelations implements Relations {
 
     @Override
     public List<String> schemasMeant(List<String> qualifiers) throws SQLException {
-        boolean local = qualifiers.size() == 1 || (qualifiers.size() == 2 && database().equals(qualifiers.get(0)));
+        boolean local =
+                qualifiers.size() == 1 || (qualifiers.size() == 2 && database().equals(qualifiers.get(0)));
         return local ? List.of(qualifiers.get(qualifiers.size() - 1)) : List.of();
     }
 
     private String database() throws SQLException {
         if (database == null) {
-            database = session.query("SELECT pg_catalog.current_database()", row -> row.getString(1)).get(0);
+            database = session.query("SELECT pg_catalog.current_database()", row -> row.getString(1))
+                    .get(0);
         }
         return database;
     }

@@ -28,14 +28,14 @@ record BlockParts(Span options, Span lastClauses) {
             return Optional.empty();
         }
         int first = block.select().get(0).start();
-        int end = first;
+        int reached = first;
         for (Span part : named(block)) {
-            if (part.start() < end || !separates(query.tokens(new Span(end, part.start())))) {
+            if (part.start() < reached || !separates(query.tokens(new Span(reached, part.start())))) {
                 return Optional.empty();
             }
-            end = part.end();
+            reached = part.end();
         }
-        Span last = new Span(end, block.span().end());
+        Span last = new Span(reached, block.span().end());
         boolean known = query.tokens(last).stream().limit(1).allMatch(token -> LAST_CLAUSES.contains(token.key()));
         return known ? Optional.of(new BlockParts(new Span(block.span().start() + 1, first), last)) : Optional.empty();
     }

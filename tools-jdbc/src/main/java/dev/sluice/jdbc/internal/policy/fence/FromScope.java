@@ -53,9 +53,11 @@ public final class FromScope {
     public Optional<Binding> bind(Name name) {
         List<Binding> holders = holders(name.simple());
         if (name.isQualified()) {
-            return name.qualifier().flatMap(this::named).flatMap(source -> holders.stream()
-                    .filter(holder -> holder.source().equals(source))
-                    .findFirst());
+            return name.qualifier()
+                    .flatMap(this::named)
+                    .flatMap(source -> holders.stream()
+                            .filter(holder -> holder.source().equals(source))
+                            .findFirst());
         }
         // If an item of unknown columns had it too, the engine would reject the name, unless a join merges the two.
         if (holders.isEmpty() || (mergesColumns && hasOpaqueItem)) {

@@ -33,7 +33,9 @@ final class SafeNames {
         allColumnsAreSafe = unsafe.isEmpty();
         Query query = sources.query();
         for (CommonTable table : query.commonTables()) {
-            query.tokens(new Span(table.name().end(), table.body().start())).forEach(token -> label(token, true));
+            int afterName = table.name().end();
+            int beforeBody = table.body().start();
+            query.tokens(new Span(afterName, beforeBody)).forEach(token -> label(token, true));
         }
     }
 

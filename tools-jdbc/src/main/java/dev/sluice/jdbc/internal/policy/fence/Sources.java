@@ -1,23 +1,23 @@
 package dev.sluice.jdbc.internal.policy.fence;
 
-import dev.sluice.jdbc.internal.sql.FromItem;
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ErrorCode;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
-import java.util.NavigableMap;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
+import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Words;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A query with each of its stored tables resolved. */
 public final class Sources {
@@ -53,7 +53,9 @@ public final class Sources {
     }
 
     private static int count(List<FromItem> items) {
-        return items.stream().mapToInt(item -> Math.max(1, count(item.nested()))).sum();
+        return items.stream()
+                .mapToInt(item -> Math.max(1, count(item.nested())))
+                .sum();
     }
 
     public Query query() {

@@ -1,9 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.HashSet;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -11,9 +8,12 @@ import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Makes a table that the reader missed harmless. It works from the tokens alone, and trusts no grammar: wherever the
@@ -45,7 +45,8 @@ final class Backstop {
                 words.add(token.value());
                 if (i > 1 && isDot(i - 1)) {
                     qualified
-                            .computeIfAbsent(List.of(tokens.get(i - 2).value(), token.value()), key -> new ArrayList<>())
+                            .computeIfAbsent(
+                                    List.of(tokens.get(i - 2).value(), token.value()), key -> new ArrayList<>())
                             .add(token);
                 }
             }

@@ -1,10 +1,5 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.HashMap;
 import dev.sluice.jdbc.internal.policy.fence.Binding;
 import dev.sluice.jdbc.internal.policy.fence.FromScope;
 import dev.sluice.jdbc.internal.policy.fence.Source;
@@ -17,9 +12,14 @@ import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -70,7 +70,10 @@ final class KeyGrouping {
         List<Span> stars = block.select().stream()
                 .filter(item -> query.text(item).endsWith("*"))
                 .toList();
-        Map<String, List<Name>> names = namesByStart.subMap(block.span().start(), block.span().end()).values().stream()
+        Map<String, List<Name>> names = namesByStart
+                .subMap(block.span().start(), block.span().end())
+                .values()
+                .stream()
                 .collect(Collectors.groupingBy(Name::simple));
         return new Grouped(block, scope, stars, names);
     }

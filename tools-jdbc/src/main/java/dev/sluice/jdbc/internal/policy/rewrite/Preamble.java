@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import dev.sluice.result.ToolException;
-import dev.sluice.result.ErrorCode;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

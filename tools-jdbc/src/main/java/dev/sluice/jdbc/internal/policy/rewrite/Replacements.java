@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.dialect.Dialect;
 import dev.sluice.jdbc.internal.policy.fence.Narrowing;
 import dev.sluice.jdbc.internal.policy.fence.Source;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import java.util.TreeMap;
-import java.util.Map;
 import dev.sluice.jdbc.internal.policy.fence.Source;
 import dev.sluice.jdbc.internal.policy.fence.Sources;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.Span;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The SQL that runs in place of a caller's, and the way back from it to the caller's own words. */
 public final class Rewritten {
@@ -31,7 +31,8 @@ public final class Rewritten {
         this.preamble = preamble;
         this.filtersAtScan = filtersAtScan;
         for (Source source : sources.all()) {
-            source.columns().forEach(column -> trueNames.computeIfAbsent(column.name(), name -> trueName(source, column)));
+            source.columns()
+                    .forEach(column -> trueNames.computeIfAbsent(column.name(), name -> trueName(source, column)));
         }
     }
 

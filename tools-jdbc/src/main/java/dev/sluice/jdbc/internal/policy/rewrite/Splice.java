@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import java.util.function.Function;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Changes to a text that do not overlap, and the way from the changed text back to the original. */
 final class Splice {
@@ -37,7 +37,8 @@ final class Splice {
                     ErrorCode.UNSUPPORTED_SQL,
                     "The policy cannot be applied to a table named inside another's options. Read each table plainly.");
         }
-        Edit edit = new Edit(span, gapAt(span.start() - 1) + text + (text.endsWith(".") ? "" : gapAt(span.end())), false);
+        Edit edit =
+                new Edit(span, gapAt(span.start() - 1) + text + (text.endsWith(".") ? "" : gapAt(span.end())), false);
         replacements.put(span.start(), edit);
         edits.add(edit);
     }

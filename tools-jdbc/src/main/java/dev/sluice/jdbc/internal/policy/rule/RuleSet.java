@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
-import java.util.LinkedHashMap;
 import dev.sluice.access.Policy;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -75,7 +75,8 @@ public final class Directory {
                     .computeIfAbsent(fold(relation.name().name()), name -> new ArrayList<>())
                     .add(relation);
             byFoldedPlace
-                    .computeIfAbsent(place(relation.name().schema(), relation.name().name()), name -> new ArrayList<>())
+                    .computeIfAbsent(
+                            place(relation.name().schema(), relation.name().name()), name -> new ArrayList<>())
                     .add(relation);
         }
     }
@@ -117,7 +118,8 @@ public final class Directory {
         List<Relation> candidates = new ArrayList<>();
         for (String schema : schemas) {
             for (Relation relation : byFoldedPlace.getOrDefault(place(schema, name), List.of())) {
-                if (isSame(relation.name().schema(), schema) && isSame(relation.name().name(), name)) {
+                if (isSame(relation.name().schema(), schema)
+                        && isSame(relation.name().name(), name)) {
                     candidates.add(relation);
                 }
             }
