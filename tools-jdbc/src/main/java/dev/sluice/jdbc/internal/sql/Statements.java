@@ -84,8 +84,15 @@ final class Statements {
             return tokens.is(at + 1, "IN", "SHARE");
         }
         return tokens.is(at + 1, "UPDATE")
-                || (tokens.is(at + 1, "SHARE") && !tokens.is(at + 2, "IN"))
+                || (tokens.is(at + 1, "SHARE") && mayEndQuery(tokens, at))
                 || tokens.is(at + 1, "KEY", "SHARE")
                 || tokens.is(at + 1, "NO", "KEY");
+    }
+
+    /** Tells a clause from the FOR before a column, as in {@code substring(a FROM 1 FOR share)} or in a PIVOT. */
+    private static boolean mayEndQuery(Tokens tokens, int at) {
+        int first = tokens.firstOfGroup(at);
+        return !tokens.is(at + 2, "IN")
+                && (first == 0 || tokens.is(first, "(") || new Keywords(tokens).beginsQuery(first));
     }
 }

@@ -17,12 +17,14 @@ final class Tokens {
     private final List<Token> list;
     private final Token beyond;
     private final int[] partners;
+    private final int[] enclosers;
 
     Tokens(SqlText text, List<Token> list) {
         this.text = text;
         this.list = list;
         this.beyond = none(list.isEmpty() ? 0 : list.get(list.size() - 1).end());
         this.partners = new int[list.size()];
+        this.enclosers = new int[list.size()];
         matchBrackets();
     }
 
@@ -35,6 +37,7 @@ final class Tokens {
         int depth = 0;
         for (int i = 0; i < list.size(); i++) {
             partners[i] = i;
+            enclosers[i] = depth == 0 ? -1 : open[depth - 1];
             int closer = bracket(i, CLOSERS);
             if (bracket(i, OPENERS) >= 0) {
                 if (depth == DEEPEST) {
@@ -105,6 +108,11 @@ final class Tokens {
     /** Returns the index of the bracket that matches this one, or the same index for any other token. */
     int partner(int index) {
         return index >= 0 && index < partners.length ? partners[index] : index;
+    }
+
+    /** Returns the index of the first token in the brackets around a token, or 0 if none are around it. */
+    int firstOfGroup(int index) {
+        return enclosers[index] + 1;
     }
 
     /** Returns the index after a token, or after the whole group that it opens. */

@@ -28,12 +28,15 @@ class SqliteGuardTest extends GuardContract {
     @Override
     void prepare(Connection connection) throws SQLException {
         database.execute("CREATE VIRTUAL TABLE docs USING fts5(body)");
-        Function.create(connection, "hosts_own", new Function() {
-            @Override
-            protected void xFunc() throws SQLException {
-                result(1);
-            }
-        });
+        // The second is a keyword as well.
+        for (String name : List.of("hosts_own", "left")) {
+            Function.create(connection, name, new Function() {
+                @Override
+                protected void xFunc() throws SQLException {
+                    result(1);
+                }
+            });
+        }
     }
 
     @Test
@@ -56,10 +59,11 @@ class SqliteGuardTest extends GuardContract {
         }
         assertThat(refused)
                 .containsExactlyInAnyOrder(
-                        "load_extension", "fts3_tokenizer", "fts5", "optimize", "sqlite_log", "hosts_own");
+                        "load_extension", "fts3_tokenizer", "fts5", "optimize", "sqlite_log", "hosts_own", "left");
+        refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT left()");
         refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT * FROM pragma_optimize\nSELECT 1 IN PRAGMA_OPTIMIZE(2)");
         refuses(restricted, ErrorCode.FUNCTION_NOT_ALLOWED, "SELECT SLUICE_HMAC(1, 2)");
- runs(clearance(true, true, "hosts_own"), "SELECT hosts_own()");
+        runs(clearance(true, true, "hosts_own"), "SELECT hosts_own()");
     }
 
     @Test

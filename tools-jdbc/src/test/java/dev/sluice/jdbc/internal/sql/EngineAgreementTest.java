@@ -147,7 +147,9 @@ class EngineAgreementTest {
                 return 1;
             } catch (ToolException refusal) {
                 // SQLite's driver drops all after a semicolon, and DuckDB loses track of quotes at an unusual space.
-                if (refusal.getMessage().contains("never closed") && !sql.matches("(?s).*[;\\u00A0\\uFEFF].*") && !fails(sql)) {
+                if (refusal.getMessage().contains("never closed")
+                        && !sql.matches("(?s).*[;\\u00A0\\uFEFF].*")
+                        && !fails(sql)) {
                     disagreements.add("refused: " + Texts.printable(sql));
                 }
                 return 0;

@@ -47,6 +47,7 @@ class QueryReaderTest {
             postgres ¦ a b c d ¦ SELECT * FROM ONLY a, ONLY (b), c *, (TABLE ONLY d) x
             postgres ¦ a b c   ¦ SELECT * FROM a TABLESAMPLE SYSTEM ((SELECT 1 FROM b)), ROWS FROM (f(), g()), c
             postgres ¦ a b     ¦ SELECT 1 AS from, 2 table, rows FROM a, LATERAL f((TABLE b)) AS x(n int), current_date
+            all      ¦ a       ¦ SELECT substring(x FROM 1 FOR share) FROM a
             postgres ¦ a B     ¦ SELECT * FROM A, "B"
             postgres ¦ a b     ¦ WITH a AS (SELECT * FROM a, b), b AS (SELECT * FROM a) SELECT * FROM a, b
             postgres ¦         ¦ WITH RECURSIVE a AS (SELECT * FROM b) CYCLE x, y SET c USING p, b AS (SELECT 1) TABLE a
@@ -88,6 +89,9 @@ class QueryReaderTest {
             postgres ¦ NOT_READ_ONLY   ¦ no statement         ¦ -- SELECT 1
             postgres ¦ NOT_READ_ONLY   ¦ INTO                 ¦ SELECT * INTO b FROM a
             postgres ¦ NOT_READ_ONLY   ¦ lock                 ¦ SELECT ((SELECT 1 FROM a) FOR NO KEY UPDATE)
+            postgres ¦ NOT_READ_ONLY   ¦ lock                 ¦ SELECT f(1) FROM a FOR SHARE
+            postgres ¦ NOT_READ_ONLY   ¦ lock                 ¦ SELECT 1 IN (TABLE a FOR SHARE)
+            mysql    ¦ NOT_READ_ONLY   ¦ lock                 ¦ SELECT {substring ((SELECT 1 FROM a) FOR SHARE)}
             postgres ¦ NOT_READ_ONLY   ¦ explain_select       ¦ EXPLAIN SELECT 1
             postgres ¦ NOT_READ_ONLY   ¦ SELECT * FROM        ¦ TABLE a
             postgres ¦ UNSUPPORTED_SQL ¦ double quotes        ¦ SELECT U&"a"

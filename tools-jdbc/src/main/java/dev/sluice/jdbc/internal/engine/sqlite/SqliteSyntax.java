@@ -1,8 +1,11 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;
+import dev.sluice.jdbc.internal.sql.Words;
 import java.util.EnumSet;
+import java.util.Set;
 
 /** SQLite's SQL. */
 public final class SqliteSyntax extends Syntax {
@@ -11,6 +14,8 @@ public final class SqliteSyntax extends Syntax {
             HAVING IN INDEX INNER INSERT INTERSECT INTO IS ISNULL JOIN LEFT LIMIT NATURAL NOT NOTNULL NULL ON OR ORDER
             OUTER RETURNING RIGHT SELECT SET TABLE THEN TO UNION UPDATE USING VALUES WHEN WHERE
             """;
+
+    private static final Set<String> FUNCTION_KEYWORDS = Words.setOf("CROSS FULL INNER LEFT NATURAL OUTER RIGHT");
 
     public static final Syntax INSTANCE = new SqliteSyntax();
 
@@ -29,5 +34,10 @@ public final class SqliteSyntax extends Syntax {
                         Trait.FORWARD_REFERENCES,
                         Trait.CASELESS_NAMES),
                 KEYWORDS);
+    }
+
+    @Override
+    protected boolean namesFunction(Token reservedWord) {
+        return FUNCTION_KEYWORDS.contains(reservedWord.key());
     }
 }
