@@ -18,6 +18,13 @@ public final class Refusals {
                 Texts.quote(table) + " holds credentials, and no account may read it. Leave it out.");
     }
 
+    public static ToolException sampledCredentials(String table) {
+        return new ToolException(
+                ErrorCode.FORBIDDEN,
+                Texts.quote(table) + " would show samples of credentials to this connection's login. Use describe_table"
+                        + " with profile, or ask the operator for a login that is no superuser.");
+    }
+
     public static ToolException othersActivity(String name) {
         return new ToolException(
                 ErrorCode.FORBIDDEN,

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.limit.Limits;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.sql.Connection;
@@ -108,6 +112,16 @@ abstract class GuardContract {
         before = lookups;
         runs(open, calls);
         assertThat(lookups).isEqualTo(before);
+    }
+
+    /** Lets a function that writes past the guard and through the whole product, where the engine must stop it. */
+    void assertSecondWallStops(String function, String sql) {
+        JdbcConnection trusting =
+                JdbcConnection.of(database.url()).withPolicy(Policy.open().allowFunctions(function));
+        try (Caller caller = Caller.of(trusting, Limits.defaults())) {
+            caller.refused(ErrorCode.NOT_READ_ONLY, "run_select", "sql", sql);
+        }
+        assertThat(database.value("SELECT count(*) FROM orders")).isEqualTo("1");
     }
 
     Clearance clearance(boolean isShared, boolean isRestricted, String... functions) {

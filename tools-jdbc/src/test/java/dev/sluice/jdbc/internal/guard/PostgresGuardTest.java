@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.guard;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.jdbc.internal.engine.postgres.PostgresRules;
@@ -26,7 +27,7 @@ class PostgresGuardTest extends GuardContract {
         database.execute("""
                 CREATE EXTENSION pgcrypto; CREATE EXTENSION pg_trgm; CREATE EXTENSION tablefunc; CREATE EXTENSION citext;
                 CREATE EXTENSION hstore; CREATE SEQUENCE tickets; CREATE TYPE mood AS ENUM ('ok'); CREATE SCHEMA aside;
-                CREATE TABLE pg_notes (id int);
+                CREATE EXTENSION pg_walinspect; CREATE EXTENSION pg_visibility; CREATE TABLE pg_notes (id int);
                 CREATE FUNCTION purge(int, int) RETURNS int LANGUAGE sql AS 'DELETE FROM orders; SELECT 1';
                 CREATE FUNCTION wipe(orders) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
                 CREATE FUNCTION note(text) RETURNS int LANGUAGE sql AS 'SELECT purge(1, 1)';
@@ -51,6 +52,8 @@ class PostgresGuardTest extends GuardContract {
                 SELECT count(*) FILTER (WHERE TRUE), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM orders GROUP BY CUBE (id)
                 SELECT e.key, r.a, (jsonb_each('{}')).value FROM jsonb_each('{}') e, jsonb_to_record('{}') AS r(a int, b text[])
                 SELECT ts_rewrite('a'::tsquery, 'a', 'b'), to_tsvector('english', 'a') @@ 'a', 1 OPERATOR(pg_catalog.+) 2
+                WITH w AS (SELECT 1 a UNION SELECT 2) SELECT pg_catalog.pg_typeof(a) AS t, pg_typeof(abs(a)) u FROM w
+                SELECT id FROM orders WHERE pg_typeof(id)::text = 'integer' AND (id).pg_typeof::text <> 'orders'
                 SELECT * FROM pg_notes, XMLTABLE('/a' PASSING xml '<a/>' COLUMNS n FOR ORDINALITY, b text PATH 'b') x
                 """);
     }
@@ -65,6 +68,8 @@ class PostgresGuardTest extends GuardContract {
                 SELECT * FROM crosstab('SELECT 1, 2, 3') AS t(a int, b int)
                 SELECT ts_rewrite('a'::tsquery, 'SELECT ''a''::tsquery, ''b''::tsquery')
                 SELECT txid_current()
+                SELECT fmgr_c_validator(0)
+                SELECT * FROM pg_get_wal_record_info('0/0')
                 SELECT purge(1, 1)
                 SELECT aside.reverse('a')
                 SELECT initcap(1)
@@ -100,15 +105,39 @@ class PostgresGuardTest extends GuardContract {
     }
 
     @Test
+    void leavesAnAllowedFunctionToTheSecondWall() {
+        assertSecondWallStops("purge", "SELECT purge(1, 1)");
+    }
+
+    @Test
     void closesCredentialsAlwaysAndOtherSessionsUnderRoles() throws SQLException {
         refuses(open, ErrorCode.FORBIDDEN, """
                 SELECT * FROM pg_authid
+                SELECT * FROM pg_ident_file_mappings
                 SELECT * FROM (TABLE pg_catalog.PG_SHADOW) s
                 SELECT * FROM information_schema.user_mapping_options
                 """);
         String activity = "SELECT query FROM pg_stat_activity\nSELECT * FROM pg_stat_get_activity(NULL)";
         runs(open, activity);
         refuses(shared, ErrorCode.FORBIDDEN, activity);
+    }
+
+    @Test
+    void closesStatisticsWhileTheyHoldSamplesOfCredentials() throws SQLException {
+        String statistics = "SELECT histogram_bounds::text FROM pg_stats\nSELECT count(*) FROM pg_statistic";
+        database.execute("""
+                CREATE FOREIGN DATA WRAPPER nowhere; CREATE SERVER far FOREIGN DATA WRAPPER nowhere;
+                CREATE USER MAPPING FOR PUBLIC SERVER far OPTIONS (password 'sesame')
+                """);
+        runs(open, statistics);
+        database.execute("ANALYZE pg_user_mapping");
+        try {
+            assertThat(database.value("SELECT most_common_elems::text FROM pg_stats WHERE attname = 'umoptions'"))
+                    .contains("sesame");
+            refuses(open, ErrorCode.FORBIDDEN, statistics);
+        } finally {
+            database.execute("DELETE FROM pg_statistic WHERE starelid = 'pg_user_mapping'::regclass");
+        }
     }
 
     @Test
@@ -128,6 +157,12 @@ class PostgresGuardTest extends GuardContract {
                 SELECT current_query()
                 SELECT ('role'::text).current_setting
                 SELECT coalesce(pg_typeof(1), 'orders')
+                SELECT pg_typeof(1) IN ('orders', 'int')
+                SELECT (1).pg_typeof IN ('orders', 'int')
+                SELECT 'orders' UNION SELECT pg_typeof(1)
+                SELECT pg_typeof(1) UNION SELECT 'orders'
+                SELECT t IN ('orders', 'int') FROM (SELECT pg_typeof(1) t) s
+                SELECT pg_visibility('orders')
                 """;
         String rowTypes = """
                 SELECT (NULL::orders).*

@@ -6,7 +6,6 @@ import dev.sluice.jdbc.internal.guard.NameList;
 import dev.sluice.jdbc.internal.guard.Recall;
 import dev.sluice.jdbc.internal.guard.Refusals;
 import dev.sluice.jdbc.internal.sql.Query;
-import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Closes the types through which a restricted account could learn what is hidden: those that look names up in the
@@ -48,7 +46,10 @@ final class PostgresTypes {
 
     /** Checks a query's casts, and its uses that are no function and so may be casts in a function's clothes. */
     void check(Query query, List<Use> unresolved, Clearance clearance, Lookup lookup) throws SQLException {
-        refuseCatalogTypes(query, clearance);
+        refuseCatalogTypes(query);
+        if (!clearance.allows("pg_catalog", TypeOfCalls.NAME)) {
+            TypeOfCalls.check(query);
+        }
         Map<String, Boolean> remembered = builtIns.entries();
         Set<Use> uses = new LinkedHashSet<>(unresolved);
         query.types().forEach(type -> uses.add(Use.cast(type)));
@@ -92,29 +93,12 @@ final class PostgresTypes {
         return types;
     }
 
-    private static void refuseCatalogTypes(Query query, Clearance clearance) {
-        Set<Integer> shown = finalItems(query);
+    private static void refuseCatalogTypes(Query query) {
         for (Token token : query.tokens()) {
             String name = token.value();
             if (token.isName() && CATALOG_TYPES.contains(name.startsWith("_") ? name.substring(1) : name)) {
                 throw Refusals.closedCatalog(name);
             }
-            // Its result would lend its type to a literal beside it, which would then look up any name.
-            if (token.isName()
-                    && name.equals("pg_typeof")
-                    && !shown.contains(token.start())
-                    && !clearance.allows("pg_catalog", name)) {
-                throw Refusals.describesSystem(name);
-            }
         }
-    }
-
-    /** Returns where the items begin that go straight to the caller, with no set operation after them. */
-    private static Set<Integer> finalItems(Query query) {
-        Span whole = new Span(query.tokens().get(0).start(), query.sql().length());
-        return query.blocks().stream()
-                .filter(block -> block.span().equals(whole))
-                .flatMap(block -> block.select().stream().map(Span::start))
-                .collect(Collectors.toSet());
     }
 }

@@ -11,7 +11,7 @@ final class RoutineJudge {
     /** Declared stable or immutable, although they run SQL from a string, reach outside or use something up. */
     private static final NameList MISLEADING = new NameList("""
             table_to_xml* schema_to_xml* database_to_xml* txid_current pg_current_xact_id crosstab* connectby
-            xpath_table xslt_process dblink* http http_* pgr_* pg_file_* pg_logdir_ls
+            xpath_table xslt_process dblink* http http_* pgr_* pg_file_* pg_logdir_ls fmgr_*
             """);
 
     /** Declared volatile, although they only compute or describe. */
@@ -20,18 +20,23 @@ final class RoutineJudge {
             pg_sleep pg_sleep_for pg_sleep_until lo_get currval lastval current_query pg_sequence_last_value
             pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size pg_tablespace_size
             pg_partition_tree pg_partition_ancestors pg_blocking_pids pg_safe_snapshot_blocking_pids pg_lock_status
-            pg_prepared_xact pg_get_multixact_members pg_get_shmem_allocations pg_get_wal_* pg_control_* pg_current_wal_*
+            pg_prepared_xact pg_get_multixact_members pg_get_shmem_allocations pg_control_* pg_current_wal_*
+            pg_get_wal_replay_pause_state pg_get_wal_resource_managers pg_get_wal_summarizer_state pg_get_wait_events
+            pg_get_sequence_data pg_get_loaded_modules pg_get_backend_memory_contexts pg_replication_origin_progress
             pg_last_* pg_is_in_recovery pg_is_wal_replay_paused pg_jit_available pg_notification_queue_usage
             pg_xact_commit_timestamp* pg_xact_status txid_status pg_stat_get_* pg_stat_have_stats
             pg_collation_actual_version pg_database_collation_actual_version pg_show_replication_origin_status
             uuid_generate_* gen_random_bytes gen_salt pgp_sym_encrypt* pgp_pub_encrypt* normal_rand st_generatepoints
             postgis_full_version pgstattuple* pgstatindex pgstatginindex pgstathashindex pg_relpages pg_freespace
-            pg_buffercache_pages pg_buffercache_summary pg_visibility_map* pg_stat_statements pg_stat_statements_info
-            ssl_* hypertable_size hypertable_detailed_size approximate_row_count
+            pg_buffercache_pages pg_buffercache_summary pg_buffercache_usage_counts pg_visibility pg_visibility_map*
+            pg_stat_statements pg_stat_statements_info ssl_* hypertable_size hypertable_detailed_size
+            hypertable_index_size chunks_detailed_size approximate_row_count time_bucket_gapfill locf interpolate
             """);
 
-    private static final NameList ACTIVITY = new NameList(
-            "pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_prepared_statement pg_cursor");
+    private static final NameList ACTIVITY = new NameList("""
+            pg_stat_get_activity pg_stat_get_backend_activity pg_stat_statements pg_prepared_statement pg_cursor
+            pg_get_backend_memory_contexts
+            """);
 
     private static final NameList DESCRIBING = new NameList("""
             pg_* _pg_* has_* txid_* to_reg* acl* makeaclitem current_query current_setting currval lastval inet_client_*
