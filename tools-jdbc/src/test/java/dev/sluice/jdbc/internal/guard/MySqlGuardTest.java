@@ -32,8 +32,15 @@ class MySqlGuardTest extends GuardContract {
                 "CREATE FUNCTION wipe() RETURNS INT DETERMINISTIC BEGIN DELETE FROM orders; RETURN 1; END",
                 "CREATE FUNCTION relay() RETURNS INT DETERMINISTIC RETURN wipe()",
                 "CREATE FUNCTION `median`() RETURNS INT MODIFIES SQL DATA RETURN wipe()",
+                "CREATE FUNCTION maybe() RETURNS INT DETERMINISTIC IF wipe() THEN RETURN 1; END IF",
+                "CREATE FUNCTION st_wipe() RETURNS INT DETERMINISTIC RETURN wipe()",
+                "CREATE FUNCTION masked() RETURNS INT DETERMINISTIC RETURN st_wipe()",
+                "CREATE FUNCTION quoted() RETURNS TEXT DETERMINISTIC RETURN concat('''', wipe(), '''')",
+                "CREATE FUNCTION unquoted(s TEXT) RETURNS TEXT DETERMINISTIC RETURN replace(s, '''', '(')",
                 "CREATE FUNCTION peek() RETURNS INT READS SQL DATA RETURN (SELECT min(id) FROM orders)",
-                "CREATE FUNCTION twice(n INT) RETURNS INT DETERMINISTIC BEGIN RETURN abs(n) * 2; END");
+                "CREATE FUNCTION twice(n INT) RETURNS INT DETERMINISTIC BEGIN /* all */ RETURN abs(n) * 2; END",
+                "SET sql_mode = 'ANSI_QUOTES'",
+                "CREATE FUNCTION ansi() RETURNS INT DETERMINISTIC RETURN \"wipe\"()");
     }
 
     @Test
@@ -41,7 +48,7 @@ class MySqlGuardTest extends GuardContract {
         runs(restricted, """
                 SELECT rand(), uuid(), now(3), date_add(now(), INTERVAL (1) DAY), if(1, 2, 3), left('a', 1), @@version
                 SELECT CAST(now() AS DATETIME(3)), convert(1, DECIMAL(4, 1)), st_astext(point(1, 2)), 1 = ANY (SELECT 1)
-                SELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n INT PATH '$', s VARCHAR(9) PATH '$')) j
+                SELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n INT8(3) PATH '$', s VARCHAR(9) PATH '$')) j
                 SELECT /*+ MAX_EXECUTION_TIME(1000) */ group_concat(note SEPARATOR ';') FROM orders
                 """);
     }
@@ -55,6 +62,10 @@ class MySqlGuardTest extends GuardContract {
                 SELECT NEXT VALUE FOR tickets
                 SELECT wipe()
                 SELECT relay()
+                SELECT maybe()
+                SELECT masked()
+                SELECT quoted()
+                SELECT ansi()
                 SELECT `median`()
                 SELECT %s.WIPE()
                 """.replace("%s", database.name()));
@@ -63,9 +74,14 @@ class MySqlGuardTest extends GuardContract {
     @Test
     void allowsStoredFunctionsThatOnlyReadUnlessRestricted() throws SQLException {
         String reads = "SELECT peek()\nSELECT twice(1)";
-        runs(shared, reads);
+        runs(shared, reads + "\nSELECT unquoted('a')");
         refuses(restricted, ErrorCode.FUNCTION_NOT_ALLOWED, reads);
         runs(clearance(true, true, "peek", database.name() + ".twice"), reads);
+    }
+
+    @Test
+    void leavesAnAllowedFunctionToTheSecondWall() {
+        assertSecondWallStops("wipe", "SELECT wipe()");
     }
 
     @Test

@@ -69,7 +69,8 @@ final class MySqlBuiltIns {
             touches within x y
 
             bigint binary bit blob char character datetime dec decimal double enum fixed float int integer mediumint
-            nchar numeric nvarchar precision real smallint text tinyint varbinary varchar varying vector
+            nchar numeric nvarchar precision real smallint text tinyint varbinary varchar varying vector int1 int2 int3
+            int4 int8 float4 float8 middleint varcharacter day_second
 
             against analyse any columns cube escape lateral of over qualify rollup row rows sets some sql_buffer_result
             sql_cache sql_no_cache transaction value

@@ -43,7 +43,7 @@ final class MySqlFunctions {
             }
             if (!call.name().isQualified() && checkBuiltIn(name, call.arguments(), clearance)) {
                 builtIns.add(name);
-            } else if (others.add(call.name().toString())
+            } else if (others.add(database + "." + name)
                     && !StoredFunctions.check(database, List.of(call.name().simple()), clearance, lookup)) {
                 throw unknown(call.name(), lookup);
             }

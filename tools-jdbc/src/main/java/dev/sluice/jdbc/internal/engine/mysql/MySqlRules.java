@@ -25,7 +25,7 @@ public final class MySqlRules implements SqlRules {
 
     private static final NameList CREDENTIALS = new NameList("""
             mysql.user mysql.global_priv mysql.password_history mysql.password_reuse_check_history mysql.servers
-            mysql.slave_master_info
+            mysql.slave_master_info mysql.spider_*
             """);
     private static final NameList ACTIVITY = new NameList("""
             information_schema.processlist information_schema.innodb_trx information_schema.innodb_locks
