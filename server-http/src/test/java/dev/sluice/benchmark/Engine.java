@@ -5,6 +5,7 @@ import dev.sluice.jdbc.testing.TestEngine;
 import dev.sluice.jdbc.testing.TestEngines;
 
 /** An engine to measure, and how it spells a long text. */
+@SuppressWarnings("ImmutableEnumChecker") // A test engine starts on first use.
 enum Engine {
     POSTGRES(TestEngines.POSTGRES, "repeat('x', %s)"),
     MYSQL(TestEngines.MYSQL, "repeat('x', %s)", Engine.LARGEST_PACKET),

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -96,7 +97,7 @@ final class HttpSluice implements AutoCloseable {
                 Content-Length: %d\r
                 \r
                 """.formatted(HOST, keyOf(account), json.length);
-        try (Socket socket = new Socket(HOST, port)) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream().write(head.getBytes(UTF_8));
             socket.getOutputStream().write(json);
             Thread.sleep(afterMillis);
