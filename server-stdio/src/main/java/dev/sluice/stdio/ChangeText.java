@@ -1,5 +1,6 @@
 package dev.sluice.stdio;
 
+import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.change.Change;
 import dev.sluice.jdbc.change.ChangePreview;
@@ -9,6 +10,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,9 @@ final class ChangeText {
         change.decidedBy().ifPresent(operator -> facts.add("Decided   by " + operator));
         facts.add("Expires   " + time(change.expiresAt()));
         preview.condition().ifPresent(condition -> facts.add("Where     " + condition));
+        if (change.operation() == WriteOperation.UPDATE) {
+            facts.add("Alters    " + altered(preview));
+        }
         facts.add("");
         return Stream.concat(facts.stream().map(Texts::printable), table(preview).stream())
                 .toList();
@@ -63,6 +69,22 @@ final class ChangeText {
 
     static String time(Instant instant) {
         return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    /** Names the columns in which some row gets another value, since that is easy to miss in a wide table. */
+    private static String altered(ChangePreview preview) {
+        List<Map<String, @Nullable Object>> before = preview.before();
+        List<Map<String, @Nullable Object>> after = preview.after();
+        StringJoiner names = new StringJoiner(", ").setEmptyValue("nothing");
+        for (String column : preview.columnNames()) {
+            if (IntStream.range(0, after.size())
+                    .filter(row -> after.get(row).containsKey(column))
+                    .anyMatch(row -> !Objects.equals(
+                            before.get(row).get(column), after.get(row).get(column)))) {
+                names.add(column);
+            }
+        }
+        return names.toString();
     }
 
     /** Puts each row's new values under its old ones. */
@@ -91,7 +113,7 @@ final class ChangeText {
 
     /** Quotes a string that could pass for null, for nothing, for two cells or for another string. */
     private static String cell(@Nullable Object value) {
-        return value instanceof String text && text.matches("(?s)|NULL|[\\s(\"].*|.*\\s|.*  .*")
+        return value instanceof String text && text.matches("(?sU)|NULL|[\\s(\"].*|.*\\s|.*\\s\\s.*")
                 ? '"' + text.replace("\"", "\"\"") + '"'
                 : TextTable.cell(value);
     }

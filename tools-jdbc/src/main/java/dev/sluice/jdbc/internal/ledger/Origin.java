@@ -3,6 +3,6 @@ package dev.sluice.jdbc.internal.ledger;
 /**
  * The database that a change is for. Staging and production may share a state store and a connection's name.
  *
- * @param address the host and database, or the path
+ * @param addressDigest a hash of the host and database, or of the path, since a host's JDBC URL may hold a password
  */
-public record Origin(String connection, String engine, String address) {}
+public record Origin(String connection, String engine, String addressDigest) {}

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
+import dev.sluice.internal.text.Sha256;
 import dev.sluice.jdbc.internal.database.Database;
 import dev.sluice.jdbc.internal.ledger.Origin;
 import dev.sluice.jdbc.internal.source.Source;
@@ -12,7 +13,7 @@ final class Origins {
 
     static Origin of(Database database) {
         Source source = database.source();
-        return new Origin(source.name(), source.engine().name(), source.address());
+        return new Origin(source.name(), source.engine().name(), Sha256.hex(source.address()));
     }
 
     /** Returns the connection that has the origin's name, if it still leads to the same database. */

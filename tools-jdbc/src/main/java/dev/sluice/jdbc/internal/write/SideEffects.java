@@ -1,7 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
 import dev.sluice.access.WriteOperation;
-import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.dialect.WriteDialect.Reaction;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.source.Source;
@@ -28,7 +27,11 @@ final class SideEffects {
 
     /** Refuses those that the session's login can see. */
     void refuseSeen(Session session) throws SQLException {
-        refuseSeen(session, target.real());
+        if (!target.grant().allowsSideEffects()
+                && target.dialect().reactions(session, target.real()).stream().anyMatch(this::isSetOff)) {
+            throw target.refusal("that would fire a trigger or cascade to other rows. An operator can allow it with"
+                    + " side_effects: true on the grant");
+        }
     }
 
     /** Refuses them all, and the write itself if neither the writer's login nor the reader's could see them all. */
@@ -38,12 +41,7 @@ final class SideEffects {
             return;
         }
         Optional<String> lacking = source.read(writer.call(), reader -> {
-            refuseSeen(
-                    reader,
-                    target.engine()
-                            .catalog(reader)
-                            .describe(target.real().name())
-                            .orElse(target.real()));
+            refuseSeen(reader);
             return blindness(reader);
         });
         if (lacking.isPresent()) {
@@ -54,14 +52,6 @@ final class SideEffects {
 
     private Optional<String> blindness(Session session) throws SQLException {
         return target.dialect().blindness(session, target.real().name());
-    }
-
-    private void refuseSeen(Session session, Table table) throws SQLException {
-        if (!target.grant().allowsSideEffects()
-                && target.dialect().reactions(session, table).stream().anyMatch(this::isSetOff)) {
-            throw target.refusal("that would fire a trigger or cascade to other rows. An operator can allow it with"
-                    + " side_effects: true on the grant");
-        }
     }
 
     private boolean isSetOff(Reaction reaction) {

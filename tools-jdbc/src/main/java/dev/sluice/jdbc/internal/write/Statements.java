@@ -1,11 +1,9 @@
 package dev.sluice.jdbc.internal.write;
 
-import static org.jooq.impl.DSL.field;
-import static org.jooq.impl.DSL.name;
 import static org.jooq.impl.DSL.val;
 
 import dev.sluice.jdbc.internal.catalog.Jooq;
-import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +24,7 @@ final class Statements {
     /** Keeps a condition well within every engine's limits on parameters and on nesting. */
     private static final int KEYS_AT_A_TIME = 200;
 
+    private final Dialect engine;
     private final DSLContext sql;
     private final Table<Record> table;
     private final List<String> key;
@@ -40,9 +39,9 @@ final class Statements {
 
     Statements(Target target) {
         Jooq.silence();
-        TableName name = target.real().name();
+        this.engine = target.engine();
         this.sql = DSL.using(target.dialect().family());
-        this.table = DSL.table(name(name.schema(), name.name()));
+        this.table = DSL.table(engine.quote(target.real().name()));
         this.key = target.key();
     }
 
@@ -99,18 +98,23 @@ final class Statements {
 
     private Condition is(List<Object> values) {
         return DSL.and(IntStream.range(0, key.size())
-                .mapToObj(part -> field(name(key.get(part))).eq(val(values.get(part))))
+                .mapToObj(part -> field(key.get(part)).eq(val(values.get(part))))
                 .toList());
     }
 
-    private static Map<Field<Object>, Field<?>> assignments(Map<String, @Nullable Object> values) {
+    private Map<Field<Object>, Field<?>> assignments(Map<String, @Nullable Object> values) {
         Map<Field<Object>, Field<?>> assignments = new LinkedHashMap<>();
-        values.forEach((column, value) -> assignments.put(field(name(column)), val(value)));
+        values.forEach((column, value) -> assignments.put(field(column), val(value)));
         return assignments;
     }
 
-    private static List<Field<Object>> fields(List<String> columns) {
-        return columns.stream().map(column -> field(name(column))).toList();
+    private List<Field<Object>> fields(List<String> columns) {
+        return columns.stream().map(this::field).toList();
+    }
+
+    /** On SQLite jOOQ quotes only the keywords that it knows, so the quoting is ours. */
+    private Field<Object> field(String column) {
+        return DSL.field(engine.quote(column));
     }
 
     private static Bound bound(Query query) {

@@ -3,13 +3,13 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.access.WriteOperation;
-import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,15 +26,27 @@ final class MySqlWrites implements WriteDialect {
     private static final String TRIGGERS = """
             SELECT event_manipulation FROM information_schema.triggers
             WHERE event_object_schema = ? AND event_object_table = ?""";
-    private static final String RULES = """
-            SELECT delete_rule NOT IN ('RESTRICT', 'NO ACTION'), update_rule NOT IN ('RESTRICT', 'NO ACTION')
+    /** Takes in other databases, which a cascade reaches although no account does. */
+    private static final String FOREIGN_KEYS = """
+            SELECT constraint_schema, table_name, constraint_name,
+                delete_rule NOT IN ('RESTRICT', 'NO ACTION'), update_rule NOT IN ('RESTRICT', 'NO ACTION')
             FROM information_schema.referential_constraints
-            WHERE constraint_schema = ? AND table_name = ? AND referenced_table_name = ?""";
+            WHERE unique_constraint_schema = ? AND referenced_table_name = ?""";
+
+    private static final String REFERENCED_COLUMNS = """
+            SELECT referenced_column_name FROM information_schema.key_column_usage
+            WHERE table_schema = ? AND table_name = ? AND constraint_name = ? AND referenced_column_name IS NOT NULL""";
+
     private static final String SELF_UPDATING = """
             SELECT column_name FROM information_schema.columns
             WHERE table_schema = ? AND table_name = ? AND LOWER(extra) LIKE '%on update%'""";
 
-    private record Cascades(boolean onDelete, boolean onUpdate) {}
+    private record Child(String schema, String table, String constraint, boolean onDelete, boolean onUpdate) {
+        static Child of(ResultSet row) throws SQLException {
+            return new Child(
+                    row.getString(1), row.getString(2), row.getString(3), row.getBoolean(4), row.getBoolean(5));
+        }
+    }
 
     @Override
     public SQLDialect family() {
@@ -67,18 +79,17 @@ final class MySqlWrites implements WriteDialect {
                     .filter(operation -> events.contains(operation.name()))
                     .forEach(operation -> reactions.add(new Reaction(operation, null)));
         }
-        for (ForeignKey key : table.referencedBy()) {
-            List<Cascades> rules = session.query(
-                    RULES,
-                    row -> new Cascades(row.getBoolean(1), row.getBoolean(2)),
-                    key.table().schema(),
-                    key.table().name(),
-                    name.name());
-            if (rules.stream().anyMatch(Cascades::onDelete)) {
+        for (Child child : session.query(FOREIGN_KEYS, Child::of, name.schema(), name.name())) {
+            if (child.onDelete()) {
                 reactions.add(new Reaction(WriteOperation.DELETE, null));
             }
-            if (rules.stream().anyMatch(Cascades::onUpdate)) {
-                key.targetColumns().forEach(column -> reactions.add(new Reaction(WriteOperation.UPDATE, column)));
+            if (child.onUpdate()) {
+                reactions.addAll(session.query(
+                        REFERENCED_COLUMNS,
+                        row -> new Reaction(WriteOperation.UPDATE, row.getString(1)),
+                        child.schema(),
+                        child.table(),
+                        child.constraint()));
             }
         }
         return reactions;

@@ -37,7 +37,10 @@ final class SqliteWrites implements WriteDialect {
             WHERE m.type = 'table' AND k."table" = ? COLLATE NOCASE""";
     private static final Set<String> EVENTS = Words.setOf("INSERT UPDATE DELETE");
 
-    /** Takes the write lock first. A transaction that has read fails at once if it has to wait for that lock. */
+    /**
+     * Does all the waiting first. A transaction that has read fails at once if it has to wait for a writer, and a commit
+     * that timed out waiting for a reader would leave its change in doubt.
+     */
     static ReadTransaction begin(Connection connection, Duration timeout, boolean borrowed) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             if (!borrowed) {
@@ -45,7 +48,7 @@ final class SqliteWrites implements WriteDialect {
             }
             statement.execute("ROLLBACK");
             try {
-                statement.execute("BEGIN IMMEDIATE");
+                statement.execute("BEGIN EXCLUSIVE");
             } catch (SQLException locked) {
                 // The driver counts on a transaction being open.
                 statement.execute("BEGIN");
