@@ -34,6 +34,11 @@ public interface Dialect {
         return new JooqCatalog(session);
     }
 
+    /** Returns the catalog from which a restricted account's is made, whose comments must not tell of hidden rows. */
+    default Catalog restrictedCatalog(Session session) {
+        return catalog(session);
+    }
+
     ColumnTypes types();
 
     Planner planner();

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.federation;
 
+import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.access.Scope;
 import dev.sluice.jdbc.internal.database.Databases;
 import dev.sluice.result.ToolResult;
@@ -27,9 +28,6 @@ public final class RunFederatedSelect implements Tool {
             .output(Schema.rows())
             .build();
 
-    /** Asked as a resource, so that nothing of DuckDB is loaded for a list of tools. */
-    private final boolean hasDuckDb = getClass().getResource("/org/duckdb/DuckDBDriver.class") != null;
-
     private final Databases databases;
 
     public RunFederatedSelect(Databases databases) {
@@ -43,11 +41,12 @@ public final class RunFederatedSelect implements Tool {
 
     @Override
     public boolean isOfferedTo(Scope scope) {
-        return hasDuckDb && databases.grantedTo(scope).size() > 1;
+        return databases.grantedTo(scope).size() > 1;
     }
 
     @Override
     public ToolResult call(Call call) {
+        Library.DUCKDB.require();
         List<SourceQuery> sources = SourceQuery.allOf(call, databases);
         long mostRows = call.rowLimit() + 1L;
         try (Workspace workspace =

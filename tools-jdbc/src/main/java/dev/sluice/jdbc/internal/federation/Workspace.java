@@ -1,11 +1,12 @@
 package dev.sluice.jdbc.internal.federation;
 
+import dev.sluice.jdbc.internal.sql.QueryReader;
+import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbRules;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbTransaction;
 import dev.sluice.jdbc.internal.engine.duckdb.Sandbox;
 import dev.sluice.jdbc.internal.guard.Clearance;
-import dev.sluice.jdbc.internal.guard.Guard;
 import dev.sluice.jdbc.internal.guard.Lookup;
 import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.sql.Name;
@@ -32,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
     private static final DuckDb ENGINE = new DuckDb();
-    private static final Guard GUARD = new Guard(DuckDbRules.ofOwnDatabase());
+    private static final SqlRules RULES = DuckDbRules.ofOwnDatabase();
     private static final Clearance STRICTEST = Clearance.of(true, true, Set.of());
     private static final long WORKING_BYTES = 256 << 20;
     private static final long REPEAT_MILLIS = 100;
@@ -49,10 +50,11 @@ final class Workspace implements AutoCloseable {
 
     /** Returns the text to run, if it is one plain read of nothing but the sources. */
     String check(String sql) {
-        Query query = GUARD.read(sql);
+        Query query = QueryReader.read(sql, RULES.syntax());
         query.storedTables().forEach(table -> requireSource(table.name()));
         try {
-            return GUARD.check(query, STRICTEST, this::lookUp).sql();
+            RULES.checkFunctions(query, STRICTEST, this::lookUp);
+            return query.sql();
         } catch (SQLException failure) {
             throw ENGINE.explain(failure).toException();
         }

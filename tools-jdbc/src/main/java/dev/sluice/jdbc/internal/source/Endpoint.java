@@ -14,6 +14,9 @@ public interface Endpoint {
     /** Opens a connection. Unless it is for writing, it is as unable to write as the engine can make it. */
     Connection connect(boolean forWriting) throws SQLException;
 
+    /** Throws a {@code ToolException} that says so, if a library without which it cannot connect is missing. */
+    default void requireDriver() {}
+
     /** Returns whether the database has changed, since this was last asked, in a way that open connections miss. */
     default boolean wasReplaced() {
         return false;

@@ -101,6 +101,7 @@ final class OwnPool implements Pool {
     private synchronized Started start() {
         requireOpen();
         if (started == null) {
+            endpoint.requireDriver();
             EndpointDataSource attempts = new EndpointDataSource(endpoint, forWriting);
             HikariConfig config = new HikariConfig();
             config.setPoolName("sluice-" + name);

@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
+import dev.sluice.jdbc.internal.catalog.TableName;
+import java.util.stream.Stream;
+import java.util.regex.Matcher;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
@@ -20,7 +23,18 @@ import java.util.regex.Pattern;
 /** DuckDB, on a file that is opened read-only and from which no other file can be reached. */
 public class DuckDb implements Engine {
     private static final Pattern EXTENSION = Pattern.compile("(?i).*\\.(?:duckdb|ddb)");
+    private static final Pattern STEM = Pattern.compile("([^/\\\\.]+)[^/\\\\]*$");
     private static final int SIGNATURE_OFFSET = 8;
+
+    private final String catalog;
+
+    public DuckDb() {
+        this("memory");
+    }
+
+    private DuckDb(String catalog) {
+        this.catalog = catalog;
+    }
 
     @Override
     public String name() {
@@ -35,6 +49,20 @@ public class DuckDb implements Engine {
         }
         return EXTENSION.matcher(location.url()).matches()
                 || FileUrl.parse(location).hasSignature(SIGNATURE_OFFSET, "DUCK");
+    }
+
+    /** DuckDB names a database after its file, up to the first dot. */
+    @Override
+    public Engine at(Location location) {
+        Matcher stem = STEM.matcher(location.rest());
+        return stem.find() ? new DuckDb(stem.group(1)) : this;
+    }
+
+    /** DuckDB finds {@code a.b} ambiguous when both a schema and a database are called {@code a}. */
+    @Override
+    public String quote(TableName table) {
+        boolean ambiguous = Stream.of(catalog, "temp", "system").anyMatch(table.schema()::equalsIgnoreCase);
+        return (ambiguous ? quote(catalog) + "." : "") + Engine.super.quote(table);
     }
 
     @Override

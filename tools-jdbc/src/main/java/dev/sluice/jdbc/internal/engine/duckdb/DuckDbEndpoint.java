@@ -34,6 +34,11 @@ final class DuckDbEndpoint implements Endpoint {
     }
 
     @Override
+    public void requireDriver() {
+        Library.DUCKDB.require();
+    }
+
+    @Override
     public Connection connect(boolean forWriting) throws SQLException {
         file.requireFile();
         return Sandbox.forCallers(instance.connect());

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
+import dev.sluice.internal.text.Texts;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -22,9 +24,10 @@ final class DuckDbErrors {
 
     /** DuckDB's guesses name tables and columns that policy may hide, and its remedies are settings. */
     private static final Pattern ADVICE = Pattern.compile(
-            "(?s)\\s*(?:Did you mean|Candidate (?:bindings|tables)|Please try installing|Possible solutions).*");
+            "(?s)\\s*(?:Did you mean|Candidate (?:bindings|tables)|Either add it to|Please try installing|Possible solutions).*");
 
-    private static final Pattern CANDIDATES = Pattern.compile("Candidate bindings.*|Did you mean.*");
+    private static final Pattern MISSING_COLUMN = Pattern.compile("(?s).*?column (?:named )?\"(.+?)\".*?Candidate bindings:(.*)");
+    private static final Pattern CANDIDATE = Pattern.compile("\"(?:[^\"]*\\.)?([^\".]+)\"");
 
     private static final String OUT_OF_MEMORY = "Out of Memory";
 
@@ -92,7 +95,7 @@ final class DuckDbErrors {
     }
 
     private static EngineError rejection(Report report, @Nullable Integer position) {
-        String message = ADVICE.matcher(report.message()).replaceFirst("").strip();
+        String message = ADVICE.matcher(report.message()).replaceFirst("").replaceFirst("^Values list ", "Table ").strip();
         Matcher missing = MISSING_TABLE.matcher(message);
         if (missing.matches()) {
             return new EngineError(ErrorCode.NOT_FOUND, message, null, null, position, missing.group(1));
@@ -100,10 +103,21 @@ final class DuckDbErrors {
         if (message.contains("read-only mode")) {
             return new EngineError(ErrorCode.NOT_READ_ONLY, "The connection is read-only.", null, null, null, null);
         }
-        Matcher candidates = CANDIDATES.matcher(report.message());
-        String hint = report.type().equals("Binder") && candidates.find() ? candidates.group() : null;
         return new EngineError(
-                ErrorCode.SQL_ERROR, message.replaceFirst("!$", ""), hint, state(report.type()), position, null);
+                ErrorCode.SQL_ERROR, message.replaceFirst("!$", ""), hint(report.message()), state(report.type()), position, null);
+    }
+
+    /** DuckDB offers a few columns however unlike the missing one they are. */
+    private static @Nullable String hint(String message) {
+        Matcher missing = MISSING_COLUMN.matcher(message);
+        if (!missing.matches()) {
+            return null;
+        }
+        List<String> candidates = CANDIDATE.matcher(missing.group(2)).results().map(found -> found.group(1)).toList();
+        return Texts.nearest(missing.group(1), candidates).stream()
+                .findFirst()
+                .map(near -> "Did you mean \"" + near + "\"?")
+                .orElse(null);
     }
 
     /** DuckDB has no SQLSTATE, so this is the standard one for each class of its errors. */

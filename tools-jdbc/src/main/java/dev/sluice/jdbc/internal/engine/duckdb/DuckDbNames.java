@@ -22,7 +22,8 @@ final class DuckDbNames {
     static final NameList SYSTEM_SCHEMAS = new NameList("information_schema pg_catalog system temp");
 
     static final NameList SYSTEM_VIEWS = new NameList("""
-            duckdb_* sqlite_master sqlite_schema sqlite_temp_* pg_am pg_attrdef pg_attribute pg_class pg_collation
+            duckdb_columns duckdb_constraints duckdb_indexes duckdb_schemas duckdb_tables duckdb_types duckdb_views
+            sqlite_master sqlite_schema sqlite_temp_* pg_am pg_attrdef pg_attribute pg_class pg_collation
             pg_constraint pg_database pg_depend pg_description pg_enum pg_index pg_indexes pg_namespace
             pg_prepared_statements pg_proc pg_sequence pg_sequences pg_tables pg_tablespace pg_type pg_views
             """);

@@ -4,7 +4,6 @@ import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.guard.Clearance;
 import dev.sluice.jdbc.internal.guard.Lookup;
 import dev.sluice.jdbc.internal.guard.NameList;
-import dev.sluice.jdbc.internal.guard.Recall;
 import dev.sluice.jdbc.internal.guard.Refusals;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.sql.FunctionCall;
@@ -18,28 +17,24 @@ import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a read may name on DuckDB, where a table's name may be a path and a table function may read any file. */
 public final class DuckDbRules implements SqlRules {
-    private static final Set<String> INSPECTIONS = Set.of("SHOW", "DESCRIBE", "DESC", "SUMMARIZE");
-
-    /** After one of the inspections, these are no tables but lists of what the database holds. */
-    private static final NameList LISTS =
-            new NameList("tables databases schemas variables all __show_tables_expanded )");
+    /** After {@code SUMMARIZE}, these are no tables but lists of what the database holds. */
+    private static final NameList LISTS = new NameList("tables databases schemas variables all __show_tables_expanded )");
 
     private final boolean mayHoldMacros;
-    private final Recall<Map<String, String>> macros = new Recall<>();
+    private final OwnFunctions ownFunctions = new OwnFunctions();
 
     private DuckDbRules(boolean mayHoldMacros) {
         this.mayHoldMacros = mayHoldMacros;
     }
 
-    static SqlRules ofStoredDatabase() {
+    /** Returns the rules for a database that may define macros. */
+    public static SqlRules ofStoredDatabase() {
         return new DuckDbRules(true);
     }
 
@@ -82,11 +77,8 @@ public final class DuckDbRules implements SqlRules {
     private static void checkInspections(List<Token> tokens) {
         for (int i = 1; i < tokens.size() - 1; i++) {
             Token word = tokens.get(i);
-            boolean inspects = INSPECTIONS.contains(word.key())
-                    && (!word.is("DESC") || tokens.get(i - 1).is("("));
-            if (inspects
-                    && (!word.is("SUMMARIZE")
-                            || LISTS.contains(Words.lower(tokens.get(i + 1).value())))) {
+            boolean describes = (word.is("SHOW") || word.is("DESCRIBE") || word.is("DESC")) && tokens.get(i - 1).is("(");
+            if (describes || (word.is("SUMMARIZE") && LISTS.contains(Words.lower(tokens.get(i + 1).value())))) {
                 throw Refusals.closedCatalog(word.text());
             }
         }
@@ -94,7 +86,11 @@ public final class DuckDbRules implements SqlRules {
 
     @Override
     public void checkFunctions(Query query, Clearance clearance, Lookup lookup) throws SQLException {
-        Map<String, String> own = query.calls().isEmpty() ? Map.of() : macros(lookup);
+        List<String> called = query.calls().stream()
+                .map(call -> Words.lower(call.name().simple()))
+                .toList();
+        Map<String, String> own =
+                mayHoldMacros && !called.isEmpty() ? ownFunctions.definitions(called, lookup) : Map.of();
         for (FunctionCall call : query.calls()) {
             String name = Words.lower(call.name().simple());
             if (clearance.allows(call.name()) || readsHarmlessSetting(query, call)) {
@@ -146,23 +142,5 @@ public final class DuckDbRules implements SqlRules {
                     .filter(next -> !reached.contains(next))
                     .forEach(reached::add);
         }
-    }
-
-    private Map<String, String> macros(Lookup lookup) throws SQLException {
-        if (!mayHoldMacros) {
-            return Map.of();
-        }
-        Map<String, Map<String, String>> remembered = macros.entries();
-        Map<String, String> definitions = remembered.get("");
-        if (definitions == null) {
-            definitions = new HashMap<>();
-            for (List<String> macro : lookup.rows(
-                    "SELECT function_name, macro_definition FROM duckdb_functions()"
-                            + " WHERE NOT internal AND (database_name <> 'temp' OR NOT contains(macro_definition, 'sluice_'))")) {
-                definitions.merge(Words.lower(macro.get(0)), Words.lower(macro.get(1)), (a, b) -> a + " " + b);
-            }
-            remembered.put("", definitions);
-        }
-        return definitions;
     }
 }

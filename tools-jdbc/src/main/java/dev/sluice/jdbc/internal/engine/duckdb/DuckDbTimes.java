@@ -34,7 +34,8 @@ final class DuckDbTimes {
     private DuckDbTimes() {}
 
     static @Nullable Object date(ResultSet row, int index) throws SQLException {
-        LocalDate date = row.getObject(index, LocalDate.class);
+        // Asked for by its class, a date would pass through the Julian calendar.
+        LocalDate date = (LocalDate) row.getObject(index);
         if (date == null) {
             return null;
         }

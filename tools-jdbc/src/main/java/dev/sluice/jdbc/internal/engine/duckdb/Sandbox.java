@@ -34,10 +34,13 @@ public final class Sandbox {
         return open("", memoryBytes, "");
     }
 
-    /** Opens an empty database in memory, which can read one folder. SQL finds its path in {@code allowed_directories}. */
-    public static Connection over(Path folder) throws SQLException {
-        return open(
-                "", MEMORY_BYTES, "SET allowed_directories = [" + DuckDbSyntax.INSTANCE.literal(folder + "/") + "];");
+    /**
+     * Opens an empty database in memory, which can read one folder and one more file. SQL finds their paths in
+     * {@code allowed_directories} and {@code allowed_paths}.
+     */
+    public static Connection over(Path folder, Path file) throws SQLException {
+        return open("", MEMORY_BYTES, "SET allowed_directories = [%s]; SET allowed_paths = [%s];"
+                .formatted(DuckDbSyntax.INSTANCE.literal(folder + "/"), DuckDbSyntax.INSTANCE.literal(file.toString())));
     }
 
     static Connection readOnly(Path file) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.regex.Pattern;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,31 @@ record Contents(
         @Nullable Long rows,
         List<String> notes,
         @Nullable String problem) {
+    /** How every note and problem gives a place in the file. */
+    private static final Pattern LINES = Pattern.compile(" \\(line \\d[^)]*\\)");
+
     static Contents broken(String problem) {
         return new Contents(List.of(), null, List.of(), "The file cannot be read: " + problem);
+    }
+
+    /** Leaves out the numbers of lines, which would tell how many rows a filter keeps back. */
+    Contents withoutLines() {
+        return new Contents(
+                columns.stream().map(Contents::withoutLines).toList(),
+                rows,
+                notes.stream().map(Contents::withoutLines).toList(),
+                problem == null ? null : withoutLines(problem));
+    }
+
+    private static TableColumn withoutLines(TableColumn column) {
+        String note = column.comment();
+        return note == null
+                ? column
+                : new TableColumn(column.name(), column.type(), true, null, withoutLines(note), List.of(), false);
+    }
+
+    private static String withoutLines(String text) {
+        return LINES.matcher(text).replaceAll("");
     }
 
     @Nullable

@@ -37,21 +37,24 @@ final class CsvLines implements Closeable {
         }
     }
 
+    private final RecordReader text;
     private final CSVParser parser;
     private final Iterator<CSVRecord> records;
 
     CsvLines(Reader text, char delimiter) throws IOException {
+        this.text = new RecordReader(text);
         this.parser = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
                 .setIgnoreSurroundingSpaces(true)
                 .get()
-                .parse(text);
+                .parse(this.text);
         this.records = parser.iterator();
     }
 
     @Nullable
     Line next() throws IOException {
+        text.startRecord();
         long number = parser.getCurrentLineNumber() + 1;
         try {
             return records.hasNext()
@@ -59,7 +62,7 @@ final class CsvLines implements Closeable {
                     : null;
         } catch (UncheckedIOException failure) {
             throw failure.getCause() instanceof CSVException
-                    ? new Unreadable("line " + number + " has a quote that is not closed, or text after a closing one.")
+                    ? new Unreadable("a quote is not closed, or has text after it (line " + number + ").")
                     : failure.getCause();
         }
     }

@@ -68,22 +68,21 @@ final class CsvSheet implements Sheet {
     private boolean isRow(CsvLines.Line line, boolean apart) throws Unreadable {
         List<String> cells = line.cells();
         if (line.length() > width) {
-            throw new Unreadable("line " + line.number() + " has " + line.length() + " values, but line "
-                    + layout.first().number() + " has " + width
-                    + ". Put quotes around values that hold the separator.");
+            throw new Unreadable("a row has " + line.length() + " values for " + width + " columns (line " + line.number()
+                    + "). Put quotes around values that hold the separator.");
         }
         if (width > 1
                 && cells.size() == 1
                 && (apart || REMARK.matcher(cells.get(0)).matches())) {
-            note("Left out as a remark", line);
+            note("A remark was left out", line);
             return false;
         }
         if (width > 1 && layout.hasHeader() && cells.equals(layout.first().cells())) {
-            note("Left out as a repeated header", line);
+            note("A repeated header was left out", line);
             return false;
         }
         if (cells.size() < layout.first().length()) {
-            note("Too few values, so the last columns are null", line);
+            note("A row has too few values, so its last columns are null", line);
         }
         return true;
     }
@@ -96,7 +95,7 @@ final class CsvSheet implements Sheet {
         }
         Totals totals = new Totals(last.cells());
         read(rowsAbove, (line, cells) -> totals.subtract(cells));
-        note(totals.addUp() ? "Left out as a row of totals" : "Kept as a row, though it may hold totals", last);
+        note(totals.addUp() ? "A last row of totals was left out" : "The last row was kept, though it may hold totals", last);
         return totals.addUp();
     }
 
@@ -129,14 +128,14 @@ final class CsvSheet implements Sheet {
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (layout.titled()) {
-            notes.add("What stands above line " + layout.first().number() + " was left out as a title.");
+            notes.add("What stands above the table's start (line " + layout.first().number() + ") was left out as a title.");
         }
         if (!layout.hasHeader()) {
-            notes.add("Line " + layout.first().number() + " looks like data, so the columns are numbered.");
+            notes.add("The first row looks like data, so the columns are numbered.");
         }
-        linesByNote.forEach((what, lines) -> notes.add(what + ": line "
+        linesByNote.forEach((what, lines) -> notes.add(what + " (line "
                 + lines.stream().limit(3).map(String::valueOf).collect(joining(", "))
-                + (lines.size() > 3 ? " and more." : ".")));
+                + (lines.size() > 3 ? " and more)." : ").")));
         return notes;
     }
 

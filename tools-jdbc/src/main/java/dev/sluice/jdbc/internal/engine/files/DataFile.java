@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.io.StringWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
@@ -26,6 +27,8 @@ import org.apache.commons.io.input.BOMInputStream;
  * @param clashes whether another file would give the same table
  */
 record DataFile(TableName table, Path root, Path path, Format format, boolean gzipped, String stamp, boolean clashes) {
+    private static final int BUFFER_BYTES = 1 << 16;
+
     enum Format {
         DELIMITED,
         JSON,
@@ -45,12 +48,23 @@ record DataFile(TableName table, Path root, Path path, Format format, boolean gz
         return new DataFile(table, root, path, format, gzipped, stamp, true);
     }
 
-    /** Opens the file as text: UTF-8, unless a byte-order mark says UTF-16. Bytes that are neither fail the reading. */
-    BufferedReader text() throws IOException {
+    /** Opens the file, unpacked. */
+    InputStream bytes() throws IOException {
         InputStream bytes = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS);
         try {
+            return gzipped ? new GZIPInputStream(bytes, BUFFER_BYTES) : bytes;
+        } catch (IOException failure) {
+            bytes.close();
+            throw failure;
+        }
+    }
+
+    /** Opens the file as text: UTF-8, unless a byte-order mark says UTF-16. Bytes that are neither fail the reading. */
+    BufferedReader text() throws IOException {
+        InputStream bytes = bytes();
+        try {
             BOMInputStream marked = BOMInputStream.builder()
-                    .setInputStream(gzipped ? new GZIPInputStream(bytes) : bytes)
+                    .setInputStream(bytes)
                     .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                     .get();
             Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8;
@@ -64,8 +78,9 @@ record DataFile(TableName table, Path root, Path path, Format format, boolean gz
     /** Returns the text's first characters. */
     String head(int length) throws IOException {
         try (Reader text = text()) {
-            char[] head = new char[length];
-            return new String(head, 0, IOUtils.read(text, head));
+            StringWriter head = new StringWriter();
+            IOUtils.copyLarge(text, head, 0, length);
+            return head.toString();
         }
     }
 }

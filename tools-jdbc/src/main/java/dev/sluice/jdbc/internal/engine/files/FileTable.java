@@ -94,7 +94,7 @@ final class FileTable {
     }
 
     private synchronized Contents read() {
-        Contents result = retired ? Contents.broken("it has changed. Try again.") : attempt();
+        Contents result = retired ? Contents.broken(Storage.CHANGED) : attempt();
         readAt = System.nanoTime();
         contents = result;
         return result;
@@ -102,7 +102,7 @@ final class FileTable {
 
     private Contents attempt() {
         try (Connection connection = instance.connect()) {
-            return new TableLoader(file, connection).load();
+            return new TableLoader(file, connection, this::isRetired).load();
         } catch (Unreadable failure) {
             return Contents.broken(String.valueOf(failure.getMessage()));
         } catch (CharacterCodingException failure) {
@@ -127,7 +127,7 @@ final class FileTable {
         if (started) {
             synchronized (this) {
                 try (Connection connection = instance.connect()) {
-                    new TableLoader(file, connection).drop();
+                    new TableLoader(file, connection, this::isRetired).drop();
                 }
             }
         }

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.engine.duckdb.Sandbox;
 import dev.sluice.jdbc.internal.engine.duckdb.SharedInstance;
@@ -43,6 +45,12 @@ final class Folder implements Endpoint {
     }
 
     @Override
+    public void requireDriver() {
+        Library.DUCKDB.require();
+        Library.CSV.require();
+    }
+
+    @Override
     public Connection connect(boolean forWriting) throws SQLException {
         return Sandbox.forCallers(instance.connect());
     }
@@ -50,7 +58,7 @@ final class Folder implements Endpoint {
     private Connection open() throws SQLException {
         Path root = root();
         opened = new Opened(root, opened.number() + 1);
-        return Sandbox.over(root);
+        return Sandbox.over(root, Parquet.newScratchPath());
     }
 
     /** The path may be a link that now leads to another folder, which the instance may not read. */
@@ -65,6 +73,11 @@ final class Folder implements Endpoint {
         } catch (SQLException missing) {
             return false;
         }
+    }
+
+    boolean isNamedIn(String message) {
+        String root = opened.root() + "/";
+        return message.contains(root) || message.contains(new String(JsonStringEncoder.getInstance().quoteAsString(root)));
     }
 
     private Path root() throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.function.UnaryOperator;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.ColumnSummary;
@@ -31,8 +32,10 @@ import java.util.stream.Stream;
 final class FolderCatalog implements Catalog, Relations {
     private final Folder folder;
     private final Session session;
+    private final UnaryOperator<Contents> telling;
 
-    FolderCatalog(Folder folder, Session session) {
+    FolderCatalog(Folder folder, Session session, UnaryOperator<Contents> telling) {
+        this.telling = telling;
         this.folder = folder;
         this.session = session;
     }
@@ -45,7 +48,7 @@ final class FolderCatalog implements Catalog, Relations {
 
     private Optional<Contents> read(TableName table) throws SQLException {
         session.connection();
-        return folder.read(DataFile.key(table), session.call()::checkRunning);
+        return folder.read(DataFile.key(table), session.call()::checkRunning).map(telling);
     }
 
     @Override
@@ -69,7 +72,7 @@ final class FolderCatalog implements Catalog, Relations {
                 .map(table -> new TableSummary(
                         table.name(),
                         TableKind.TABLE,
-                        table.known().map(Contents::comment).orElse(null),
+                        table.known().map(telling).map(Contents::comment).orElse(null),
                         table.known().map(Contents::rows).orElse(null),
                         List.of()))
                 .toList();
@@ -130,6 +133,12 @@ final class FolderCatalog implements Catalog, Relations {
     @Override
     public List<String> searchPath() {
         return List.of(defaultSchema());
+    }
+
+    @Override
+    public List<String> schemasMeant(List<String> qualifiers) {
+        boolean inDatabase = qualifiers.size() == 2 && qualifiers.get(0).equalsIgnoreCase("memory");
+        return List.of(inDatabase ? qualifiers.get(1) : String.join(".", qualifiers));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import dev.sluice.result.ErrorCode;
+import dev.sluice.jdbc.internal.dialect.EngineError;
+import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbPolicy;
@@ -41,12 +44,26 @@ final class FolderEngine extends DuckDb {
 
     @Override
     public PolicyDialect policy() {
-        return new DuckDbPolicy(session -> new FolderCatalog(folder, session));
+        return new DuckDbPolicy(session -> new FolderCatalog(folder, session, Contents::withoutLines));
     }
 
     @Override
     public Catalog catalog(Session session) {
-        return new FolderCatalog(folder, session);
+        return new FolderCatalog(folder, session, UnaryOperator.identity());
+    }
+
+    @Override
+    public Catalog restrictedCatalog(Session session) {
+        return new FolderCatalog(folder, session, Contents::withoutLines);
+    }
+
+    /** DuckDB names a Parquet file that turns out to be damaged by its whole path. */
+    @Override
+    public EngineError explain(SQLException failure) {
+        return folder.isNamedIn(String.valueOf(failure.getMessage()))
+                ? EngineError.of(
+                        ErrorCode.SQL_ERROR, "A Parquet file is damaged, or changed while it was read.", failure)
+                : super.explain(failure);
     }
 
     @Override

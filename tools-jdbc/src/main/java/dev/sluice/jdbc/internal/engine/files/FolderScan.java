@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.io.File;
+import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.source.Outage;
 import dev.sluice.jdbc.internal.sql.Words;
@@ -71,7 +73,7 @@ final class FolderScan extends SimpleFileVisitor<Path> {
                             root,
                             real,
                             format(name.group(2)),
-                            name.group(3) != null,
+                            name.group(3) != null && isGzipped(real),
                             file.fileKey() + " " + file.lastModifiedTime() + " " + file.size(),
                             false);
                     found.merge(data.key(), data, (first, second) -> first.clashing());
@@ -91,13 +93,18 @@ final class FolderScan extends SimpleFileVisitor<Path> {
         return counted();
     }
 
+    /** Some programs so name a Parquet file whose pages alone are compressed, and browsers unpack what they fetch. */
+    private static boolean isGzipped(Path path) {
+        return new FileUrl(path).hasSignature(0, "\u001f\u008b");
+    }
+
     private FileVisitResult counted() {
         return ++entries > MOST_ENTRIES ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
     }
 
     private String schemaOf(Path file) {
         Path folder = root.relativize(file).getParent();
-        return folder == null ? ROOT_SCHEMA : folder.toString().replace(java.io.File.separatorChar, '/');
+        return folder == null ? ROOT_SCHEMA : folder.toString().replace(File.separatorChar, '/');
     }
 
     /** Office programs keep a lock file beside each open one. */

@@ -44,13 +44,15 @@ final class JsonSheet implements Sheet {
     public long read(long mostRows, Visitor visitor) throws IOException, SQLException {
         boolean arraysAreRecords = arraysAreRecords();
         long rows = 0;
-        try (JsonParser json = JSON.createParser(file.text())) {
+        try (RecordReader text = new RecordReader(file.text());
+ JsonParser json = JSON.createParser(text)) {
             while (rows < mostRows && json.nextToken() != null) {
                 boolean opensRecords = json.hasToken(JsonToken.START_ARRAY)
                         && json.getParsingContext().getNestingDepth() == 1
                         && !arraysAreRecords;
                 if (!opensRecords && !json.hasToken(JsonToken.END_ARRAY)) {
                     visitor.visit(json.currentTokenLocation().getLineNr(), cells(json));
+                    text.startRecord();
                     rows++;
                 }
             }
@@ -72,10 +74,10 @@ final class JsonSheet implements Sheet {
         if (malformed.getLocation() == null) {
             return "a value is too long, or nested too deeply.";
         }
-        String line = "line " + malformed.getLocation().getLineNr();
+        String line = " (line " + malformed.getLocation().getLineNr() + ").";
         return String.valueOf(malformed.getOriginalMessage()).startsWith("Duplicate")
-                ? line + " has the same key twice."
-                : line + " is not valid JSON, or is cut short.";
+                ? "a record has the same key twice" + line
+                : "it is not valid JSON, or is cut short" + line;
     }
 
     private List<@Nullable Object> cells(JsonParser json) throws IOException {

@@ -12,9 +12,9 @@ final class OwnFiles {
     private static final Pattern TRAIL =
             Pattern.compile("(?m)^\\{\"v\":\\d+,\"time\":\"[^\"]+\",\"(?:account|tool|event)\":");
     private static final Pattern SECTION =
-            Pattern.compile("\\b(?:connections|mcpServers|database_agent)[\"']?\\s*:\\s*(?:\\{|\\n)");
+            Pattern.compile("\\b(?:connections|mcpServers|database_agent)[\"']?\\s*:\\s*[{\\n#]");
     private static final Pattern SOURCE = Pattern.compile(
-            "[\"'\\s=](?:jdbc|files|postgres(?:ql)?|mysql|mariadb|trino|sqlite|duckdb):\\S|\\$\\{\\w|agent_keys|sluice");
+            "(?i)[\"'\\s=](?:jdbc|files|postgres(?:ql)?|mysql|mariadb|trino|sqlite|duckdb):\\S|\\$\\{\\w|agent_keys|sluice");
 
     private OwnFiles() {}
 

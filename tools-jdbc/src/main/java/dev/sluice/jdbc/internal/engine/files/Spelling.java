@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.time.Month;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -44,9 +45,11 @@ enum Spelling {
 
         /** A leading zero or plus marks a code, as plain spaces between whole groups and an {@code E} alone may. */
         static String number(String group, String point) {
-            return "[-−]?(?:0|[1-9]\\d{0,99}|[1-9]\\d{0,2}(?:(?:" + group + "|['’\\u00a0\\u202f\\u2009]| (?=.*" + point
+            String unsigned = "(?:0|[1-9]\\d{0,99}|[1-9]\\d{0,2}(?:(?:" + group + "|['’\\u00a0\\u202f\\u2009]| (?=.*" + point
                     + "))\\d{3}){1,12}|(?=" + point + "))(?:" + point
                     + "\\d{1,99}(?:[eE]\\d{1,3})?)?(?:(?<=\\d)[eE][+-]\\d{1,3})?";
+            // Ledgers write a negative amount as (1.50) or 1.50-. Without a fraction, that may be a note or a range.
+            return "[-−]?" + unsigned + "|(?=.*" + point + ")(?:\\(" + unsigned + "\\)|" + unsigned + "-)";
         }
     }
 
@@ -90,6 +93,9 @@ enum Spelling {
                     ? Double.NaN
                     : cell.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
+        if (last == ')' || last == '-') {
+            return number("-" + cell.substring(0, cell.length() - 1), point);
+        }
         StringBuilder plain = new StringBuilder();
         for (int i = 0; i < cell.length(); i++) {
             char c = cell.charAt(i);
@@ -113,7 +119,7 @@ enum Spelling {
     }
 
     private static int month(String text) {
-        for (java.time.Month month : java.time.Month.values()) {
+        for (Month month : Month.values()) {
             if (month.name().regionMatches(true, 0, text, 0, text.length())) {
                 return month.getValue();
             }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.math.RoundingMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -71,7 +72,7 @@ record Storage(String type, @Nullable Spelling spelling, int scale, String note)
             case "TIMESTAMP" ->
                 appender.append(value instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) value);
             case "TIMESTAMPTZ" -> appender.append((OffsetDateTime) value);
-            default -> appender.append(((BigDecimal) value).setScale(scale, java.math.RoundingMode.UNNECESSARY));
+            default -> appender.append(((BigDecimal) value).setScale(scale, RoundingMode.UNNECESSARY));
         }
     }
 }

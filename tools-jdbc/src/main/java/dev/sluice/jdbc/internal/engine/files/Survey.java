@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.EnumMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.result.JsonText;
@@ -21,7 +22,7 @@ final class Survey {
     private static final Pattern LONG_NUMBER = Pattern.compile("[:,\\[]-?(?:[\\d.]{16}|[\\d.]+[eE]|NaN|Inf)");
 
     private final boolean typed;
-    private final Map<Spelling, Extent> fitting = new java.util.EnumMap<>(Spelling.class);
+    private final Map<Spelling, Extent> fitting = new EnumMap<>(Spelling.class);
     private long values;
     private long texts;
     private long nested;
@@ -142,7 +143,7 @@ final class Survey {
         }
         return Storage.text(
                 valueLike * 2 >= Math.min(values, SAMPLE) && !misfitIsCode
-                        ? "Text, as line " + misfitLine + " is not a plain number or date in one form with the rest."
+                        ? "Text, as a value is not a plain number or date in one form with the rest (line " + misfitLine + ")."
                         : "");
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.function.BooleanSupplier;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.catalog.TableColumn;
@@ -23,7 +24,7 @@ import org.duckdb.DuckDBConnection;
 
 /**
  * Makes a table of one file. Text is read twice: once to learn each column's type from every value, and once to store
- * it. Parquet has its types, and is read in place through a view.
+ * it. Parquet has its types.
  */
 final class TableLoader {
     private static final Syntax SQL = DuckDbSyntax.INSTANCE;
@@ -31,11 +32,13 @@ final class TableLoader {
 
     private final DataFile file;
     private final Connection connection;
+    private final BooleanSupplier retired;
     private final String schema;
     private final String table;
 
-    TableLoader(DataFile file, Connection connection) {
+    TableLoader(DataFile file, Connection connection, BooleanSupplier retired) {
         this.file = file;
+        this.retired = retired;
         this.connection = connection;
         this.schema = "memory." + SQL.quoteName(file.table().schema());
         this.table = schema + "." + SQL.quoteName(file.table().name());
@@ -45,17 +48,13 @@ final class TableLoader {
         if (file.clashes()) {
             throw new Unreadable("several files have its name, but for the extension or the case. Rename all but one.");
         }
-        // A trail that was still empty when the folder was looked at may have its first line by now.
-        if (OwnFiles.include(file)) {
-            throw new Unreadable(Storage.CHANGED);
-        }
         // Two transactions that create one schema conflict.
         synchronized (TableLoader.class) {
             Sandbox.run(connection, "CREATE SCHEMA IF NOT EXISTS " + schema);
         }
         try {
             return switch (file.format()) {
-                case PARQUET -> view();
+                case PARQUET -> parquet();
                 case JSON -> copy(new JsonSheet(file));
                 case DELIMITED -> copy(new CsvSheet(file));
             };
@@ -66,28 +65,32 @@ final class TableLoader {
     }
 
     void drop() throws SQLException {
-        boolean inPlace = file.format() == DataFile.Format.PARQUET;
+        boolean inPlace = file.format() == DataFile.Format.PARQUET && !file.gzipped();
         Sandbox.run(connection, "DROP " + (inPlace ? "VIEW" : "TABLE") + " IF EXISTS " + table);
     }
 
-    /** The folder comes from a setting that callers cannot read, since they can read a view's definition. */
-    private Contents view() throws SQLException {
-        String pattern = file.root().relativize(file.path()).toString().replaceAll("[*?\\[]", "[$0]");
-        Sandbox.run(
-                connection,
-                "CREATE VIEW " + table + " AS FROM read_parquet(current_setting('allowed_directories')[1] || "
-                        + SQL.literal(pattern) + ", hive_partitioning = false)");
+    private Contents parquet() throws IOException, SQLException {
+        if (file.gzipped()) {
+            Parquet.copy(file, connection, table);
+        } else {
+            Parquet.view(file, connection, table);
+        }
         return new Contents(columns(Map.of()), null, List.of(), null);
     }
 
     private Contents copy(Sheet sheet) throws IOException, SQLException {
         List<Survey> surveys = new ArrayList<>();
         long rows = sheet.read(Long.MAX_VALUE, (line, cells) -> {
+            requireWanted();
             widen(surveys, cells.size(), sheet);
             for (int i = 0; i < cells.size(); i++) {
                 surveys.get(i).see(cells.get(i), line);
             }
         });
+        // A trail that was still empty when the folder was looked at may have had its first line since.
+        if (OwnFiles.include(file)) {
+            throw new Unreadable(Storage.CHANGED);
+        }
         List<String> labels = sheet.labels();
         widen(surveys, labels.size(), sheet);
         // Spreadsheets save columns that once were formatted, with neither a name nor a value.
@@ -115,6 +118,12 @@ final class TableLoader {
         return new Contents(columns(notes), rows, sheet.notes(), null);
     }
 
+    private void requireWanted() throws Unreadable {
+        if (retired.getAsBoolean()) {
+            throw new Unreadable(Storage.CHANGED);
+        }
+    }
+
     private static void widen(List<Survey> surveys, int width, Sheet sheet) throws Unreadable {
         if (width > MOST_COLUMNS) {
             throw new Unreadable("it has over " + MOST_COLUMNS + " columns.");
@@ -136,6 +145,7 @@ final class TableLoader {
                 .unwrap(DuckDBConnection.class)
                 .createAppender("memory", file.table().schema(), file.table().name())) {
             long stored = sheet.read(rows, (line, cells) -> {
+                requireWanted();
                 appender.beginRow();
                 for (int i = 0; i < kept.size(); i++) {
                     storages.get(i).append(appender, kept.get(i) < cells.size() ? cells.get(kept.get(i)) : null);

@@ -1,0 +1,31 @@
+package dev.sluice.jdbc.internal.engine.duckdb;
+
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
+
+/** The optional dependencies, which a program that embeds Sluice may have left out. */
+public enum Library {
+    DUCKDB("org.duckdb:duckdb_jdbc", "/org/duckdb/DuckDBDriver.class"),
+    CSV("org.apache.commons:commons-csv", "/org/apache/commons/csv/CSVParser.class");
+
+    private final String artifact;
+    private final boolean present;
+
+    Library(String artifact, String resource) {
+        this.artifact = artifact;
+        this.present = Library.class.getResource(resource) != null;
+    }
+
+    /**
+     * Checks that the library is there, without loading any of it.
+     *
+     * @throws ToolException {@code unavailable}, naming the artifact
+     */
+    public void require() {
+        if (!present) {
+            throw new ToolException(
+                    ErrorCode.UNAVAILABLE,
+                    "This needs " + artifact + ", which is not on the server's class path. Its operator must add it.");
+        }
+    }
+}
