@@ -6,6 +6,7 @@ public final class TestEngines {
     public static final ServerEngine MYSQL = MySqlEngine.mySql();
     public static final ServerEngine MARIADB = MySqlEngine.mariaDb();
     public static final TestEngine SQLITE = new SqliteEngine();
+    public static final TestEngine DUCKDB = new DuckDbEngine();
     public static final TrinoEngine TRINO = new TrinoEngine();
 
     private TestEngines() {}

@@ -1,0 +1,134 @@
+package dev.sluice.jdbc.internal.policy;
+
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.JdbcConnection;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.SQL_ERROR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.jdbc.testing.Caller;
+import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngine;
+import dev.sluice.jdbc.testing.TestEngines;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+final class DuckDbPolicyTest extends PolicySuite {
+    @Override
+    TestEngine engine() {
+        return TestEngines.DUCKDB;
+    }
+
+    @Override
+    String failsUnlessNumber(String text) {
+        return "CAST(" + text + " AS INTEGER)";
+    }
+
+    @Override
+    String schema() {
+        return "main";
+    }
+
+    /** DuckDB groups by no key, with or without a policy. */
+    @Test
+    @Override
+    void answersWhatWrappingWouldBreak() {
+        assertThat(support.rows("SELECT main.people.name FROM main.people WHERE " + shop.name() + ".main.people.id = 1"))
+                .isEqualTo("[[\"Ada\"]]");
+    }
+
+    /** DuckDB picks an index while it scans, so the condition has only to reach the scan. */
+    @Test
+    @Override
+    void indexesServeThroughTheFence() {
+        JsonNode plan = support.call("explain_select", "sql", "SELECT * FROM sales WHERE person_id = 99 AND abs(id) > 0");
+
+        // The table's statistics rule that value out, which they can only beneath the fence.
+        assertThat(plan.findValuesAsText("operation")).contains("EMPTY_RESULT");
+    }
+
+    /** DuckDB renames nothing that an index or a key depends on. */
+    @Test
+    @Override
+    void aRenameDoesNotSlipFromUnderItsRule() {
+        TestDatabase database = engine().createDatabase("CREATE TABLE badges (id INTEGER, pin TEXT)");
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("badges.pin"))) {
+            caller.rows("FROM badges");
+            database.execute("ALTER TABLE badges RENAME COLUMN pin TO code");
+            refusal(caller, POLICY_ERROR, "FROM badges");
+        }
+    }
+
+    /** DuckDB labels an expression with its own rendering of it, in which a ruled table gains an alias. */
+    @Test
+    @Override
+    void labelsAreThoseOfTheCallersOwnText() {
+        assertThat(labels(support, "SELECT people.NAME, id+1, (SELECT count(*) FROM sales) FROM people"))
+                .hasSize(3)
+                .startsWith("name", "(id + 1)")
+                .last(STRING)
+                .startsWith("(SELECT count_star() FROM sales");
+    }
+
+    /** DuckDB stores no generated column. */
+    @Test
+    @Override
+    void generatedColumnsGoWithTheirSources() {
+        TestDatabase database = engine().createDatabase("CREATE TABLE badges (id INTEGER, pin TEXT, a AS (upper(pin)), b AS (id + 1))");
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("badges.pin"))) {
+            assertThat(labels(caller, "FROM badges")).containsExactly("id", "b");
+        }
+    }
+
+    /** DuckDB finds that a value is of the wrong type only when it meets a row. */
+    @Test
+    @Override
+    void anAttributeIsAValueWhateverItHolds() {
+        JdbcConnection connection = JdbcConnection.of(shop.url());
+        for (String who : List.of("x' OR '1' = '1", "\\' OR 1 = 1 -- ", "\\", ":who", "?", "$1")) {
+            try (Caller caller = Ruled.by(connection, Policy.open().rows("people", "name = :who"), Map.of("who", who))) {
+                assertThat(caller.rows("FROM people")).isEqualTo("[]");
+            }
+        }
+        try (Caller caller = Ruled.by(connection, SUPPORT, Map.of("tenant", "2nd"))) {
+            assertThat(caller.result("run_select", "sql", "FROM sales").json()).contains("\"error\"").doesNotContain("2nd");
+        }
+    }
+
+    @Test
+    void everyWayToTakeAllColumnsSeesOnlyWhatIsShown() {
+        for (String sql : List.of(
+                "FROM people",
+                "FROM 'people' SELECT COLUMNS('.*'), #5",
+                "SELECT p, to_json(p), p.* LIKE '%a%' FROM people p",
+                "FROM " + shop.name() + ".people UNION ALL BY NAME FROM " + shop.name() + ".main.sales",
+                "FROM (SUMMARIZE people)",
+                "FROM (UNPIVOT (SELECT COLUMNS(*)::VARCHAR FROM people) ON COLUMNS(*))",
+                "FROM people POSITIONAL JOIN sales USING SAMPLE 100%")) {
+            assertThat(support.call("run_select", "sql", sql).toString()).as(sql).contains("Ada").doesNotContain("SECRET", "passport");
+        }
+        refusal(support, NOT_FOUND, "FROM (SUMMARIZE " + shop.name() + ".vault)");
+        refusal(support, SQL_ERROR, "SELECT * EXCLUDE (passport) FROM people");
+    }
+
+    @Test
+    void aPivotMakesColumnsOnlyOfShownValues() {
+        assertThat(labels(support, "FROM (PIVOT sales ON code USING count(*) GROUP BY tenant_id)")).containsExactly("tenant_id", "10", "20");
+    }
+
+    @Test
+    void aViewOverAMacroIsHidden() {
+        TestDatabase database = engine().createDatabase(SHOP, """
+                CREATE MACRO peek() AS (SELECT min(combination) FROM vault);
+                CREATE VIEW by_macro AS SELECT peek();
+                CREATE VIEW by_text AS FROM query_table('vault');
+                """);
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            assertThat(tables(caller)).containsExactly("goods", "people", "sales");
+        }
+    }
+}
