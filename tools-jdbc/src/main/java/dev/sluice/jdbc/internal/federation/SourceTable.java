@@ -54,11 +54,13 @@ final class SourceTable {
      */
     List<String> copyTo(Workspace workspace, Allowance allowance) throws SQLException {
         try (Connection connection = Sandbox.beside(workspace.open())) {
-            Sandbox.run(connection, staging());
+            // Outside a transaction the appender commits every 2,048 rows, which takes most of its time.
+            Sandbox.run(connection, staging() + "; BEGIN");
             try (DuckDBAppender appender =
                     connection.unwrap(DuckDBConnection.class).createAppender(STAGING, name)) {
                 append(appender, allowance);
             }
+            Sandbox.run(connection, "COMMIT");
             return createView(connection);
         } catch (SourceFailure wrapped) {
             throw wrapped.failure;

@@ -21,7 +21,7 @@ final class Extent {
     boolean add(Object value) {
         if (value instanceof BigDecimal number) {
             digits.add(number);
-            fitsDouble &= number.precision() <= DOUBLE_DIGITS && Math.abs((long) number.scale()) < 290;
+            fitsDouble &= number.precision() <= DOUBLE_DIGITS && Math.abs((long) number.scale()) <= 300;
         }
         finite &= !(value instanceof Double);
         String own = typeOf(value);

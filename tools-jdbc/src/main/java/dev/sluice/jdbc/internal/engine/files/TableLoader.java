@@ -141,6 +141,8 @@ final class TableLoader {
                         .mapToObj(i -> SQL.quoteName(names.get(i)) + " "
                                 + storages.get(i).type())
                         .collect(joining(", ", "CREATE TABLE " + table + " (", ")")));
+        // Outside a transaction the appender commits every 2,048 rows, which takes most of its time.
+        connection.setAutoCommit(false);
         try (DuckDBAppender appender = connection
                 .unwrap(DuckDBConnection.class)
                 .createAppender("memory", file.table().schema(), file.table().name())) {
@@ -156,6 +158,9 @@ final class TableLoader {
                 throw new Unreadable(Storage.CHANGED);
             }
             appender.flush();
+            connection.commit();
+        } finally {
+            connection.setAutoCommit(true);
         }
     }
 
