@@ -16,7 +16,10 @@ final class NumberCarrier extends Carrier {
 
     @Override
     String text(Object value) {
-        String text = value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+        String text = value.toString();
+        if (value instanceof BigDecimal number && text.indexOf('E') >= 0) {
+            text = number.toPlainString();
+        }
         int point = text.indexOf('.');
         int lead = (text.startsWith("-") ? 1 : 0) + (text.startsWith("0.") || text.startsWith("-0.") ? 1 : 0);
         finite &= Character.isDigit(text.charAt(text.length() - 1));

@@ -36,6 +36,10 @@ final class Workspace implements AutoCloseable {
     private static final SqlRules RULES = DuckDbRules.ofOwnDatabase();
     private static final Clearance STRICTEST = Clearance.of(true, true, Set.of());
     private static final long WORKING_BYTES = 256 << 20;
+
+    /** Each thread takes its share of the memory, so more of them would leave less for the data. */
+    private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
+
     private static final long REPEAT_MILLIS = 100;
 
     private final Call call;
@@ -113,7 +117,7 @@ final class Workspace implements AutoCloseable {
         DuckDbTransaction transaction = new DuckDbTransaction(open());
         Call.Registration stop = call.onStop(() -> cancelUntilFinished(transaction));
         try {
-            Sandbox.run(open(), "BEGIN TRANSACTION READ ONLY");
+            Sandbox.run(open(), "SET threads = " + THREADS + "; BEGIN TRANSACTION READ ONLY");
             Rows rows = new Rows(transaction.select(sql, mostRows, false), ENGINE.types(), call::checkRunning);
             return rows.writeTo(call.rows(rows.columns(), notes)).finish();
         } catch (SQLException failure) {

@@ -67,7 +67,7 @@ public final class ConnectionPolicy {
     public AccountView open(Session session) throws SQLException {
         Regime regime = regime(session.call().scope());
         regime.enter(session);
-        Catalog catalog = dialect.catalog(session);
+        Catalog catalog = regime.rules().restrict() ? dialect.restrictedCatalog(session) : dialect.catalog(session);
         Checkpoint checkpoint = checkpoint(session, regime, catalog);
         if (regime.rules().restrict()) {
             Attributes attributes = Attributes.of(session.call().scope().account());

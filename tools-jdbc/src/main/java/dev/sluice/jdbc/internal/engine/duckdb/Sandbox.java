@@ -24,14 +24,15 @@ public final class Sandbox {
             "autoload_known_extensions", "false",
             "allow_community_extensions", "false",
             "allow_persistent_secrets", "false",
+            "memory_limit", MEMORY_BYTES + "B",
             "temp_directory", "",
             "enable_external_file_cache", "false");
 
     private Sandbox() {}
 
-    /** Opens an empty database in memory. */
+    /** Opens an empty database in memory. It has one thread, on which it loads fastest, until {@code threads} is set. */
     public static Connection inMemory(long memoryBytes) throws SQLException {
-        return open("", memoryBytes, "");
+        return open("", Map.of("memory_limit", memoryBytes + "B", "threads", "1"), "SET allowed_configs = ['errors_as_json', 'threads'];");
     }
 
     /**
@@ -39,13 +40,13 @@ public final class Sandbox {
      * {@code allowed_directories} and {@code allowed_paths}.
      */
     public static Connection over(Path folder, Path file) throws SQLException {
-        return open("", MEMORY_BYTES, "SET allowed_directories = [%s]; SET allowed_paths = [%s];"
+        return open("", Map.of(), "SET allowed_directories = [%s]; SET allowed_paths = [%s];"
                 .formatted(DuckDbSyntax.INSTANCE.literal(folder + "/"), DuckDbSyntax.INSTANCE.literal(file.toString())));
     }
 
     static Connection readOnly(Path file) throws SQLException {
         // Without its prefix, a file in another format would be handed to an extension.
-        return open("duckdb:" + file, MEMORY_BYTES, "");
+        return open("duckdb:" + file, Map.of("duckdb.read_only", "true"), "");
     }
 
     /** Opens another connection to the same instance. */
@@ -73,15 +74,14 @@ public final class Sandbox {
         return String.valueOf(failure.getMessage()).matches("(?is).*(?:out of memory|allocate|pin block).*");
     }
 
-    private static Connection open(String file, long memoryBytes, String allowances) throws SQLException {
+    private static Connection open(String file, Map<String, String> particular, String allowances) throws SQLException {
         Properties settings = new Properties();
         settings.putAll(SETTINGS);
-        settings.setProperty("memory_limit", memoryBytes + "B");
-        settings.setProperty("duckdb.read_only", String.valueOf(!file.isEmpty()));
+        settings.putAll(particular);
         return setUp(
                 new DuckDBDriver().connect("jdbc:duckdb:" + file, settings),
-                allowances + "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
-                        + " SET enable_external_access = false; SET allowed_configs = ['errors_as_json'];"
+                "SET allowed_configs = ['errors_as_json'];" + allowances + "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+                        + " SET enable_external_access = false;"
                         + " SET lock_configuration = true");
     }
 

@@ -63,9 +63,17 @@ final class MySqlTypes {
     private static @Nullable Object moment(ResultSet row, int index, String zone) throws SQLException {
         try {
             LocalDateTime moment = row.getObject(index, LocalDateTime.class);
-            return moment == null ? row.getString(index) : ISO_LOCAL_DATE_TIME.format(moment) + zone;
+            return moment == null ? row.getString(index) : iso(moment) + zone;
         } catch (SQLException | DateTimeException noRealMoment) {
             return row.getString(index);
         }
+    }
+
+    /** The formatter would take a third of the time in which a large result is read. */
+    private static String iso(LocalDateTime moment) {
+        if (moment.getNano() != 0) {
+            return ISO_LOCAL_DATE_TIME.format(moment);
+        }
+        return moment.getSecond() == 0 ? moment + ":00" : moment.toString();
     }
 }
