@@ -1,5 +1,8 @@
 package dev.sluice.jdbc;
 
+import java.sql.Statement;
+import java.sql.SQLException;
+import java.sql.Connection;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static dev.sluice.result.ErrorCode.TOO_LARGE;
@@ -62,6 +65,34 @@ final class DuckDbToolsTest extends EngineSuite {
                 () -> Thread.getAllStackTraces().values().stream()
                         .flatMap(Arrays::stream)
                         .noneMatch(frame -> frame.getMethodName().startsWith("duckdb_jdbc_execute")));
+    }
+
+    /** DuckDB hands over a result whole, so the bound on fetching is on all its rows together. */
+    @Test
+    @Override
+    void livesThroughHugeResultsOnASmallHeapWithOnlyItsOwnDriver() {
+        String large = "SELECT " + text(1 << 20);
+
+        assertThat(SmallHost.outcomes("duckdb", shop.url(), large + " FROM " + endless(), large + " FROM orders"))
+                .containsExactly("The query or its result needs more memory than it may have", "1 rows, truncated by bytes");
+    }
+
+    /** The driver has no network timeout to compare. */
+    @Test
+    @Override
+    void handsAHostsConnectionBackAsItCame() throws SQLException {
+        try (Connection connection = engine().createDatabase(SHOP).connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute("SET TimeZone = 'Asia/Tokyo'");
+            BarePool host = new BarePool(connection);
+            try (Caller guest = Caller.of(JdbcConnection.of(host.dataSource()), Limits.defaults())) {
+                assertThat(guest.rows("SELECT current_setting('TimeZone')")).isEqualTo("[[\"UTC\"]]");
+                guest.refused(SQL_ERROR, "run_select", "sql", "SELECT nope FROM orders");
+            }
+
+            assertThat(host.onLoan()).isZero();
+            assertThat(statement.executeUpdate("DELETE FROM orders WHERE current_setting('TimeZone') = 'Asia/Tokyo'")).isEqualTo(3);
+        }
     }
 
     @Test

@@ -22,7 +22,8 @@ final class SmallHost {
             "postgres", "postgresql",
             "mysql", "mariadb-java-client",
             "mariadb", "mariadb-java-client",
-            "sqlite", "sqlite-jdbc");
+            "sqlite", "sqlite-jdbc",
+ "duckdb", "duckdb");
 
     private SmallHost() {}
 

@@ -62,6 +62,13 @@ final class DifferentialTest {
         run(TestEngines.SQLITE, traps, ALL_JOINS, name -> "main");
     }
 
+    /** DuckDB rejects a FULL JOIN of WITH entries, which ruled tables become, inside a correlated subquery. */
+    @Test
+    void onDuckDb() {
+        List<String> traps = List.of("CAST(#.code AS INTEGER)", "(CAST(#.qty * 2 AS TINYINT) % 5)");
+        run(TestEngines.DUCKDB, traps, JOINS, name -> "main");
+    }
+
     private void run(TestEngine engine, List<String> traps, List<String> joins, UnaryOperator<String> schemaOf) {
         TestDatabase real = engine.createDatabase();
         TestDatabase copy = engine.createDatabase();
