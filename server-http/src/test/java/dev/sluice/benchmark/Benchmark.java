@@ -20,11 +20,14 @@ import picocli.CommandLine.Spec;
         footer = {
             "",
             "Parts:",
-            "  calls   The start, memory and warm calls, beside plain JDBC",
-            "  growth  The same work at a usual size and at ten times that",
-            "  large   Huge values, rows and column lists under a 256 MiB heap",
-            "  faults  64 clients through restarts, stalls, hang-ups and reloads",
-            "  agents  list_agents over 200 agents",
+            "  calls       The start, memory and warm calls, beside plain JDBC",
+            "  growth      The same work at a usual size and at ten times that",
+            "  large       Huge values, rows and column lists under a 256 MiB heap",
+            "  faults      64 clients through restarts, stalls, hang-ups and reloads",
+            "  agents      list_agents over 200 agents",
+            "  federation  A join of two sources, beside merely reading them",
+            "  changes     A change by key, on a thousand rows and on a million",
+            "  crashes     Killing the server during 200 applies",
             "",
             "Exits 1 if a part finds a promise broken."
         },
@@ -76,6 +79,9 @@ public final class Benchmark implements Callable<Integer> {
         parts.put("large", report -> new Large(report).run(enginesOr(Engine.POSTGRES, Engine.MYSQL, Engine.SQLITE)));
         parts.put("faults", report -> new Faults(report, pauseMillis).run(minutes));
         parts.put("agents", inItsOwnJvm("dev.sluice.rest.ListAgentsBenchmark"));
+        parts.put("federation", inItsOwnJvm("dev.sluice.jdbc.internal.federation.FederationBenchmark"));
+        parts.put("changes", inItsOwnJvm("dev.sluice.jdbc.internal.write.ChangeBenchmark"));
+        parts.put("crashes", inItsOwnJvm("dev.sluice.stdio.CrashTrial"));
         return parts;
     }
 
