@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +34,7 @@ final class DifferentialTest {
             Stream.concat(JOINS.stream(), Stream.of("FULL JOIN")).toList();
     private static final List<String> MYSQL_TRAPS =
             List.of("(9223372036854775807 + (#.qty = 77) - 9223372036854775805)", "sign(exp(length(#.code) * 200))");
+    private static final Pattern PINNED_TO_POISON = Pattern.compile("(?<!- \\()\\b\\w+\\.(qty = 77|code = '\\*)");
 
     private final List<String> faults = new ArrayList<>();
     private int answered;
@@ -92,7 +94,9 @@ final class DifferentialTest {
                             ? ruled.result("explain_select", "sql", sql, "analyze", true)
                                     .json()
                             : "";
-                    if (!(agree(engine, seen, expected, forCopy) || readsHiddenTable(world, sql, seen))
+                    if (!(agree(engine, seen, expected, forCopy)
+                                    || readsHiddenTable(world, sql, seen)
+                                    || springsItsOwnTrap(engine, sql, seen, expected))
                             || leaks(world, sql, seen.json() + plan)) {
                         fault("seed " + seed + ", " + world.rules + "\n" + sql + "\n gave "
                                 + Texts.clip(seen.json(), 500) + plan + "\n and not "
@@ -135,6 +139,14 @@ final class DifferentialTest {
         return seen.errorCode().equals(Optional.of(ErrorCode.NOT_FOUND))
                 && world.hiddenNames.stream()
                         .anyMatch(name -> sql.contains(name) && seen.json().contains(name));
+    }
+
+    /** SQLite may put a constant in place of a column that equals it. A trap then fails or not by the plan, on no row. */
+    private static boolean springsItsOwnTrap(TestEngine engine, String sql, ToolResult seen, ToolResult expected) {
+        return engine.equals(TestEngines.SQLITE)
+                && seen.isError() != expected.isError()
+                && (seen.isError() ? seen : expected).errorCode().equals(Optional.of(ErrorCode.SQL_ERROR))
+                && PINNED_TO_POISON.matcher(sql).find();
     }
 
     private static boolean leaks(World world, String sql, String reply) {
