@@ -1,12 +1,9 @@
 package dev.sluice.jdbc;
 
-import java.sql.Statement;
-import java.sql.SQLException;
-import java.sql.Connection;
-import static org.junit.jupiter.api.Assertions.assertAll;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static dev.sluice.result.ErrorCode.TOO_LARGE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.jdbc.testing.Await;
@@ -20,6 +17,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.TimeZone;
@@ -74,7 +74,8 @@ final class DuckDbToolsTest extends EngineSuite {
         String large = "SELECT " + text(1 << 20);
 
         assertThat(SmallHost.outcomes("duckdb", shop.url(), large + " FROM " + endless(), large + " FROM orders"))
-                .containsExactly("The query or its result needs more memory than it may have", "1 rows, truncated by bytes");
+                .containsExactly(
+                        "The query or its result needs more memory than it may have", "1 rows, truncated by bytes");
     }
 
     /** The driver has no network timeout to compare. */
@@ -91,7 +92,8 @@ final class DuckDbToolsTest extends EngineSuite {
             }
 
             assertThat(host.onLoan()).isZero();
-            assertThat(statement.executeUpdate("DELETE FROM orders WHERE current_setting('TimeZone') = 'Asia/Tokyo'")).isEqualTo(3);
+            assertThat(statement.executeUpdate("DELETE FROM orders WHERE current_setting('TimeZone') = 'Asia/Tokyo'"))
+                    .isEqualTo(3);
         }
     }
 
@@ -100,9 +102,12 @@ final class DuckDbToolsTest extends EngineSuite {
         TimeZone zone = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
         try {
-            assertAll(VALUES.lines().map(line -> line.split(" => "))
-                    .map(pair -> () -> assertThat(caller.rows("SELECT " + pair[0])).isEqualTo("[[" + pair[1] + "]]")));
-            assertThat(caller.call("run_select", "sql", "FROM test_all_types()").path("rows")).hasSize(3);
+            assertAll(VALUES.lines()
+                    .map(line -> line.split(" => "))
+                    .map(pair ->
+                            () -> assertThat(caller.rows("SELECT " + pair[0])).isEqualTo("[[" + pair[1] + "]]")));
+            assertThat(caller.call("run_select", "sql", "FROM test_all_types()").path("rows"))
+                    .hasSize(3);
         } finally {
             TimeZone.setDefault(zone);
         }
@@ -111,7 +116,11 @@ final class DuckDbToolsTest extends EngineSuite {
     @Test
     void keepsTheOrderAndTheLabelsOfTheCallersQuery() {
         JsonNode result = caller.call(
-                "run_select", "sql", "FROM range(300000) t(i) SELECT i, i::VARCHAR AS i ORDER BY 1 DESC -- last", "max_rows", 2);
+                "run_select",
+                "sql",
+                "FROM range(300000) t(i) SELECT i, i::VARCHAR AS i ORDER BY 1 DESC -- last",
+                "max_rows",
+                2);
 
         assertThat(result.path("rows")).hasToString("[[299999,\"299999\"],[299998,\"299998\"]]");
         assertThat(result.path("columns").findValuesAsText("name")).containsExactly("i", "i");
@@ -119,25 +128,41 @@ final class DuckDbToolsTest extends EngineSuite {
 
     @Test
     void aQueryThatFailsPartOfTheWayGivesNoRows() {
-        caller.refused(SQL_ERROR, "run_select", "sql", "FROM range(500000) t(i) WHERE i < 5 OR if(i < 400000, false, error('late'))");
+        caller.refused(
+                SQL_ERROR,
+                "run_select",
+                "sql",
+                "FROM range(500000) t(i) WHERE i < 5 OR if(i < 400000, false, error('late'))");
     }
 
     @Test
     void placesAnErrorInTheCallersText() {
-        for (String sql : new String[] {"SELECT 'é😀' FROM orders WHERE nope", "SELECT 'é😀' FROM orders WHERE WHERE"}) {
-            assertThat(caller.refused(SQL_ERROR, "run_select", "sql", sql).at("/details/position").asInt()).isEqualTo(31);
+        for (String sql :
+                new String[] {"SELECT 'é😀' FROM orders WHERE nope", "SELECT 'é😀' FROM orders WHERE WHERE"}) {
+            assertThat(caller.refused(SQL_ERROR, "run_select", "sql", sql)
+                            .at("/details/position")
+                            .asInt())
+                    .isEqualTo(31);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"repeat('x', 2000000000)", "lpad('x', 2000000000, '.')", "range(2000000000)", "list_resize([1], 2000000000)"})
+    @ValueSource(
+            strings = {
+                "repeat('x', 2000000000)",
+                "lpad('x', 2000000000, '.')",
+                "range(2000000000)",
+                "list_resize([1], 2000000000)"
+            })
     void refusesToMakeAHugeValueFromANumber(String value) {
         caller.refused(TOO_LARGE, "run_select", "sql", "SELECT len(" + value + ")");
     }
 
     @Test
     void stillMakesSmallOnes() {
-        assertThat(caller.rows("SELECT repeat([1], 2), rpad('a', 2, '.'), generate_series(1, 5, 2), len(range(DATE '2026-01-01', DATE '2026-01-03', '1 day'))"))
+        assertThat(
+                        caller.rows(
+                                "SELECT repeat([1], 2), rpad('a', 2, '.'), generate_series(1, 5, 2), len(range(DATE '2026-01-01', DATE '2026-01-03', '1 day'))"))
                 .isEqualTo("[[[1,1],\"a.\",[1,3,5],2]]");
     }
 
@@ -153,7 +178,10 @@ final class DuckDbToolsTest extends EngineSuite {
             Files.copy(fileOf(shop), file);
             assertThat(early.rows("SELECT count(*) FROM orders")).isEqualTo("[[3]]");
 
-            Files.move(fileOf(engine().createDatabase("CREATE TABLE orders (id INTEGER)")), file, StandardCopyOption.REPLACE_EXISTING);
+            Files.move(
+                    fileOf(engine().createDatabase("CREATE TABLE orders (id INTEGER)")),
+                    file,
+                    StandardCopyOption.REPLACE_EXISTING);
             assertThat(early.rows("SELECT count(*) FROM orders")).isEqualTo("[[0]]");
         }
     }
@@ -169,7 +197,8 @@ final class DuckDbToolsTest extends EngineSuite {
         Files.copy(fileOf(made), folder.resolve("Sales.v2.db"));
 
         try (Caller reader = Caller.of(JdbcConnection.of("Sales.v2.db", folder), Limits.defaults())) {
-            assertThat(reader.call("preview_rows", "table", "sales.deals").path("rows")).hasToString("[[\"won\"]]");
+            assertThat(reader.call("preview_rows", "table", "sales.deals").path("rows"))
+                    .hasToString("[[\"won\"]]");
             assertThat(reader.call("describe_table", "table", "sales.deals").toString())
                     .contains("The pipeline", "\"values\":[\"open\",\"won\"]");
         }
@@ -188,7 +217,9 @@ final class DuckDbToolsTest extends EngineSuite {
             "SELECT 1); SET memory_limit = '1TB'; FROM (SELECT 1",
             "SELECT 1); COMMIT; DELETE FROM orders; FROM (SELECT 1"
         }) {
-            assertThat(unguarded(JdbcConnection.of(shop.url()), sql).errorCode()).as(sql).isPresent();
+            assertThat(unguarded(JdbcConnection.of(shop.url()), sql).errorCode())
+                    .as(sql)
+                    .isPresent();
         }
         assertThat(folder.toFile().list()).containsExactly("canary.csv");
         assertThat(shop.value("SELECT count(*) FROM orders")).isEqualTo("3");
@@ -197,8 +228,11 @@ final class DuckDbToolsTest extends EngineSuite {
     @Test
     void aViewCannotReachAFile(@TempDir Path folder) throws IOException {
         Path canary = Files.writeString(folder.resolve("canary.csv"), "a\n1\n");
-        try (Caller reader = Caller.of(engine().createDatabase("CREATE VIEW outside AS FROM '" + canary + "'").url())) {
-            assertThat(reader.refused(ErrorCode.FORBIDDEN, "run_select", "sql", "FROM outside").toString()).doesNotContain("canary");
+        try (Caller reader = Caller.of(engine().createDatabase("CREATE VIEW outside AS FROM '" + canary + "'")
+                .url())) {
+            assertThat(reader.refused(ErrorCode.FORBIDDEN, "run_select", "sql", "FROM outside")
+                            .toString())
+                    .doesNotContain("canary");
         }
     }
 

@@ -19,11 +19,16 @@ final class SmallHost {
     private static final List<String> HEAVY =
             List.of("jooq", "postgresql", "mariadb-java-client", "sqlite-jdbc", "duckdb", "trino");
     private static final Map<String, String> DRIVERS = Map.of(
-            "postgres", "postgresql",
-            "mysql", "mariadb-java-client",
-            "mariadb", "mariadb-java-client",
-            "sqlite", "sqlite-jdbc",
- "duckdb", "duckdb");
+            "postgres",
+            "postgresql",
+            "mysql",
+            "mariadb-java-client",
+            "mariadb",
+            "mariadb-java-client",
+            "sqlite",
+            "sqlite-jdbc",
+            "duckdb",
+            "duckdb");
 
     private SmallHost() {}
 

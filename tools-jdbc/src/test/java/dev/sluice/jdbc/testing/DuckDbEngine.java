@@ -1,13 +1,13 @@
 package dev.sluice.jdbc.testing;
 
-import java.sql.Statement;
-import java.nio.file.Files;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 
 final class DuckDbEngine extends TestEngine {
     private Path folder;

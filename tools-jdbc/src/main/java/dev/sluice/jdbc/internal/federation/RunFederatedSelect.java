@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.federation;
 
-import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.access.Scope;
 import dev.sluice.jdbc.internal.database.Databases;
+import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.result.ToolResult;
 import dev.sluice.tool.Call;
 import dev.sluice.tool.Effect;

@@ -1,16 +1,16 @@
 package dev.sluice.jdbc.internal.federation;
 
-import dev.sluice.jdbc.internal.sql.QueryReader;
-import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbRules;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbTransaction;
 import dev.sluice.jdbc.internal.engine.duckdb.Sandbox;
 import dev.sluice.jdbc.internal.guard.Clearance;
 import dev.sluice.jdbc.internal.guard.Lookup;
+import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;

@@ -20,7 +20,11 @@ record Federation(Caller caller) implements AutoCloseable {
     record Source(String name, String connection, String sql) {}
 
     static Federation of(JdbcTools.Builder connections, Limits limits) {
-        Sluice sluice = Sluice.builder().provider(connections.build()).limits(limits).audit(record -> {}).build();
+        Sluice sluice = Sluice.builder()
+                .provider(connections.build())
+                .limits(limits)
+                .audit(record -> {})
+                .build();
         return new Federation(new Caller(sluice, Account.local()));
     }
 

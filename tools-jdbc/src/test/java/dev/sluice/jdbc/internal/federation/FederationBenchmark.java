@@ -41,7 +41,8 @@ public final class FederationBenchmark {
                 """.formatted(rows));
         shop = TestEngines.MARIADB.createDatabase(
                 "CREATE TABLE orders (id INT PRIMARY KEY, customer_id INT, amount DECIMAL(10, 2), placed_at DATETIME)",
-                "INSERT INTO orders SELECT seq, seq, seq % 100000 / 100, '2024-01-01' + INTERVAL seq MINUTE FROM seq_1_to_" + rows);
+                "INSERT INTO orders SELECT seq, seq, seq % 100000 / 100, '2024-01-01' + INTERVAL seq MINUTE FROM seq_1_to_"
+                        + rows);
         federation = Federation.of(
                 JdbcTools.builder().connection("crm", crm.url()).connection("shop", shop.url()),
                 Limits.defaults()
@@ -63,11 +64,14 @@ public final class FederationBenchmark {
         double tenth = medians(ROUNDS, () -> join(rows / 10))[0];
         System.out.printf("Two sources of %,d rows, joined and aggregated: %.0f ms%n", rows, whole[0]);
         System.out.printf("Both read through JDBC, in turn: %.0f ms (ratio %.2f)%n", whole[1], whole[0] / whole[1]);
-        System.out.printf("Both read through JDBC, side by side: %.0f ms (ratio %.2f)%n", whole[2], whole[0] / whole[2]);
-        System.out.printf("A tenth of the rows: %.0f ms (ten times the rows take %.1f times as long)%n", tenth, whole[0] / tenth);
+        System.out.printf(
+                "Both read through JDBC, side by side: %.0f ms (ratio %.2f)%n", whole[2], whole[0] / whole[2]);
+        System.out.printf(
+                "A tenth of the rows: %.0f ms (ten times the rows take %.1f times as long)%n", tenth, whole[0] / tenth);
         Files.readAllLines(Path.of("/proc/self/status")).stream()
                 .filter(line -> line.startsWith("VmHWM"))
-                .forEach(line -> System.out.printf("Peak resident memory: %d MiB%n", Long.parseLong(line.replaceAll("\\D", "")) >> 10));
+                .forEach(line -> System.out.printf(
+                        "Peak resident memory: %d MiB%n", Long.parseLong(line.replaceAll("\\D", "")) >> 10));
     }
 
     private void small() {
@@ -77,12 +81,18 @@ public final class FederationBenchmark {
                 () -> federation.caller().call("run_select", "connection", "crm", "sql", customers(10)),
                 () -> federation.caller().call("run_select", "connection", "shop", "sql", orders(10)));
         double slower = Math.max(times[1], times[2]);
-        System.out.printf("Two sources of 10 rows: %.1f ms, %.1f ms more than the slower source alone%n", times[0], times[0] - slower);
+        System.out.printf(
+                "Two sources of 10 rows: %.1f ms, %.1f ms more than the slower source alone%n",
+                times[0], times[0] - slower);
     }
 
     private void join(int rows) {
-        long joined = federation.call(JOIN, new Source("c", "crm", customers(rows)), new Source("o", "shop", orders(rows)))
-                .path("rows").valueStream().mapToLong(row -> row.path(2).asLong()).sum();
+        long joined = federation
+                .call(JOIN, new Source("c", "crm", customers(rows)), new Source("o", "shop", orders(rows)))
+                .path("rows")
+                .valueStream()
+                .mapToLong(row -> row.path(2).asLong())
+                .sum();
         if (joined != rows) {
             throw new AssertionError("Joined " + joined + " of " + rows + " rows");
         }
@@ -134,6 +144,8 @@ public final class FederationBenchmark {
                 millis[job][Math.max(0, round)] = (System.nanoTime() - began) / 1e6;
             }
         }
-        return Arrays.stream(millis).mapToDouble(times -> Arrays.stream(times).sorted().toArray()[rounds / 2]).toArray();
+        return Arrays.stream(millis)
+                .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[rounds / 2])
+                .toArray();
     }
 }

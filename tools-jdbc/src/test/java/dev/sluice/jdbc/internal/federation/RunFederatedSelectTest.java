@@ -81,7 +81,9 @@ final class RunFederatedSelectTest {
 
     private JdbcTools.Builder connections() {
         return JdbcTools.builder()
-                .connection("crm", JdbcConnection.of(crm.url()).withPolicy(Policy.open().allowFunctions("pg_sleep")))
+                .connection(
+                        "crm",
+                        JdbcConnection.of(crm.url()).withPolicy(Policy.open().allowFunctions("pg_sleep")))
                 .connection("shop", JdbcConnection.of(shop.url()).withPoolSize(1));
     }
 
@@ -89,22 +91,33 @@ final class RunFederatedSelectTest {
     void eachSourceIsUnderItsPolicyAndInTheAuditLine() {
         List<AuditRecord> trail = new ArrayList<>();
         Sluice sluice = Sluice.builder()
-                .provider(connections().connection("vault", shop.url()).maskSecret("s".repeat(32)).build())
+                .provider(connections()
+                        .connection("vault", shop.url())
+                        .maskSecret("s".repeat(32))
+                        .build())
                 .role(Role.named("support")
-                        .grant("crm", Policy.open().rows("customers", "tenant = :tenant").mask("customers.email", Mask.HASH))
+                        .grant(
+                                "crm",
+                                Policy.open()
+                                        .rows("customers", "tenant = :tenant")
+                                        .mask("customers.email", Mask.HASH))
                         .grant("shop", Policy.open().mask("orders.email", Mask.HASH)))
                 .role(Role.named("clerk").grant("shop", Policy.open()))
                 .audit(trail::add)
                 .build();
-        try (Federation support = new Federation(new Caller(sluice, Account.of("acme", "support", Map.of("tenant", 1))))) {
-            assertThat(support.rows("SELECT email LIKE '%@%', sum(credit * quantity) FROM c JOIN o USING (email) GROUP BY email", CUSTOMERS, ORDERS))
+        try (Federation support =
+                new Federation(new Caller(sluice, Account.of("acme", "support", Map.of("tenant", 1))))) {
+            assertThat(support.rows(
+                            "SELECT email LIKE '%@%', sum(credit * quantity) FROM c JOIN o USING (email) GROUP BY email",
+                            CUSTOMERS, ORDERS))
                     .isEqualTo("[[false,\"7.5\"]]");
             assertThat(trail.get(0).details().get("connections")).isEqualTo(List.of("crm", "shop"));
             assertThat(trail.get(0).details().get("tables")).isEqualTo(List.of("crm:customers", "shop:orders"));
 
             support.refused(NOT_FOUND, "FROM v", new Source("v", "vault", "SELECT 1"));
             assertThat(new Caller(sluice, Account.of("bo", "clerk", Map.of()))
-                            .result(Federation.TOOL, "sources", Federation.list(ORDERS), "sql", "FROM o").isError())
+                            .result(Federation.TOOL, "sources", Federation.list(ORDERS), "sql", "FROM o")
+                            .isError())
                     .isTrue();
         }
     }
@@ -132,14 +145,18 @@ final class RunFederatedSelectTest {
         Source none = new Source("c", "crm", "SELECT * FROM customers WHERE false");
         Source neither = new Source("o", "shop", "SELECT * FROM orders WHERE 0");
 
-        assertThat(federation.rows("SELECT count(*), sum(credit * quantity), max(year(since)) FROM c FULL JOIN o USING (email) WHERE credit > 1000000.5", none, neither))
+        assertThat(federation.rows(
+                        "SELECT count(*), sum(credit * quantity), max(year(since)) FROM c FULL JOIN o USING (email) WHERE credit > 1000000.5",
+                        none,
+                        neither))
                 .isEqualTo("[[0,null,null]]");
         federation.refused(INVALID_ARGUMENT, "FROM c", new Source("c", "crm", "SELECT FROM customers"));
     }
 
     @Test
     void repeatedLabelsGetNumbersAndANote() {
-        JsonNode result = federation.call("FROM s", new Source("s", "shop", "SELECT 1 AS id, 2 AS ID, 3 AS id_2, 4 AS \"\""));
+        JsonNode result =
+                federation.call("FROM s", new Source("s", "shop", "SELECT 1 AS id, 2 AS ID, 3 AS id_2, 4 AS \"\""));
 
         assertThat(result.path("columns").findValuesAsText("name")).containsExactly("id", "ID_3", "id_2", "column4");
         assertThat(result.path("rows")).hasToString("[[1,2,3,4]]");
@@ -147,9 +164,29 @@ final class RunFederatedSelectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"select", "two words", "a\"b'; --", "données 😀", "sales.csv", "a/b", "temp", "sqlite_master", "pg_tables", "duckdb_orders", "sluice_staging"})
+    @ValueSource(
+            strings = {
+                "select",
+                "two words",
+                "a\"b'; --",
+                "données 😀",
+                "sales.csv",
+                "a/b",
+                "temp",
+                "sqlite_master",
+                "pg_tables",
+                "duckdb_orders",
+                "sluice_staging"
+            })
     void aSourceMayHaveAnyName(String name) {
-        ToolResult result = federation.caller().result(Federation.TOOL, "sources", Federation.list(new Source(name, "shop", "SELECT 7")), "sql", "FROM " + DuckDbSyntax.INSTANCE.quoteName(name));
+        ToolResult result = federation
+                .caller()
+                .result(
+                        Federation.TOOL,
+                        "sources",
+                        Federation.list(new Source(name, "shop", "SELECT 7")),
+                        "sql",
+                        "FROM " + DuckDbSyntax.INSTANCE.quoteName(name));
 
         assertThat(result.json()).endsWith("\"rows\":[[7]]}");
     }
@@ -163,9 +200,12 @@ final class RunFederatedSelectTest {
 
     @Test
     void manySourcesShareAPoolOfOneUpToTheirLimit() {
-        Source[] nine = IntStream.range(0, 9).mapToObj(n -> new Source("s" + n, "shop", "SELECT " + n)).toArray(Source[]::new);
+        Source[] nine = IntStream.range(0, 9)
+                .mapToObj(n -> new Source("s" + n, "shop", "SELECT " + n))
+                .toArray(Source[]::new);
 
-        assertThat(federation.rows("FROM s0, s7", List.of(nine).subList(0, 8).toArray(Source[]::new))).isEqualTo("[[0,7]]");
+        assertThat(federation.rows("FROM s0, s7", List.of(nine).subList(0, 8).toArray(Source[]::new)))
+                .isEqualTo("[[0,7]]");
         federation.refused(TOO_LARGE, "FROM s0", nine);
     }
 
@@ -174,8 +214,10 @@ final class RunFederatedSelectTest {
         Path canary = Files.writeString(folder.resolve("canary.csv"), "a\n1\n");
         federation.call("FROM c", CUSTOMERS);
 
-        for (String table : List.of("c", "orders", "'" + canary + "'", "'file://" + canary + "'", "sluice_staging.o", "duckdb_tables")) {
-            assertThat(federation.refused(NOT_FOUND, "FROM " + table, ORDERS).at("/details/did_you_mean")).hasToString("[\"o\"]");
+        for (String table : List.of(
+                "c", "orders", "'" + canary + "'", "'file://" + canary + "'", "sluice_staging.o", "duckdb_tables")) {
+            assertThat(federation.refused(NOT_FOUND, "FROM " + table, ORDERS).at("/details/did_you_mean"))
+                    .hasToString("[\"o\"]");
         }
         federation.refused(NOT_FOUND, "FROM (SUMMARIZE '" + canary + "')", ORDERS);
         federation.refused(FUNCTION_NOT_ALLOWED, "FROM read_text('" + canary + "')", ORDERS);
@@ -186,7 +228,8 @@ final class RunFederatedSelectTest {
     void theWorkspaceIsASecondWall(@TempDir Path folder) throws IOException, SQLException {
         Path canary = Files.writeString(folder.resolve("canary.csv"), "a\n1\n");
         try (Connection workspace = Sandbox.inMemory(1 << 26)) {
-            for (String sql : List.of("FROM '%s'", "COPY (SELECT 1) TO '%s'", "ATTACH '%s.db'", "SET memory_limit = '1TB'")) {
+            for (String sql :
+                    List.of("FROM '%s'", "COPY (SELECT 1) TO '%s'", "ATTACH '%s.db'", "SET memory_limit = '1TB'")) {
                 assertThatExceptionOfType(SQLException.class)
                         .isThrownBy(() -> Sandbox.run(workspace, sql.formatted(canary)))
                         .withMessageMatching("(?s).*(disabled by configuration|has been locked).*");
@@ -201,23 +244,35 @@ final class RunFederatedSelectTest {
         assertThat(error.path("message").asText()).startsWith("Source 'bad': ").contains("nope");
         assertThat(error.at("/details/source").asText()).isEqualTo("bad");
         assertThat(error.at("/details/position").asInt()).isEqualTo(8);
-        assertThat(federation.refused(SQL_ERROR, "SELECT nope FROM o", ORDERS).path("details").has("source")).isFalse();
+        assertThat(federation
+                        .refused(SQL_ERROR, "SELECT nope FROM o", ORDERS)
+                        .path("details")
+                        .has("source"))
+                .isFalse();
         federation.refused(NOT_READ_ONLY, "FROM d", new Source("d", "shop", "DELETE FROM orders"));
     }
 
     @Test
     void aSourceThatFailsPartOfTheWayFailsTheCall() {
-        federation.refused(SQL_ERROR, "SELECT count(*) FROM n", new Source("n", "crm", "SELECT 1 / (5000 - generate_series(1, 6000))"));
+        federation.refused(
+                SQL_ERROR,
+                "SELECT count(*) FROM n",
+                new Source("n", "crm", "SELECT 1 / (5000 - generate_series(1, 6000))"));
     }
 
     @Test
     void aSourceOverALimitIsNeverCut() {
         Limits limits = Limits.defaults().with(Limit.MAX_SOURCE_ROWS, 1_000).with(Limit.MAX_SOURCE_BYTES, 20_000);
         try (Federation small = Federation.of(connections(), limits)) {
-            assertThat(small.rows("SELECT count(*) FROM a, b", series("a", 1_000), series("b", 1_000))).isEqualTo("[[1000000]]");
-            assertThat(small.refused(TOO_LARGE, "SELECT 1", series("a", 1_001)).path("message").asText())
+            assertThat(small.rows("SELECT count(*) FROM a, b", series("a", 1_000), series("b", 1_000)))
+                    .isEqualTo("[[1000000]]");
+            assertThat(small.refused(TOO_LARGE, "SELECT 1", series("a", 1_001))
+                            .path("message")
+                            .asText())
                     .contains("'a'", "max_source_rows", "Trino");
-            assertThat(small.refused(TOO_LARGE, "SELECT 1", series("a", 1_000), series("b", 1_000), series("c", 1_000)).path("message").asText())
+            assertThat(small.refused(TOO_LARGE, "SELECT 1", series("a", 1_000), series("b", 1_000), series("c", 1_000))
+                            .path("message")
+                            .asText())
                     .contains("max_source_bytes");
         }
     }
@@ -233,7 +288,11 @@ final class RunFederatedSelectTest {
     @Test
     void sourcesRunSideBySideAndEndWithTheCall() {
         CallControl control = new CallControl();
-        Map<String, Object> arguments = Map.of("sql", "SELECT 1", "sources", Federation.list(new Source("a", "crm", ASLEEP), new Source("b", "crm", ASLEEP)));
+        Map<String, Object> arguments = Map.of(
+                "sql",
+                "SELECT 1",
+                "sources",
+                Federation.list(new Source("a", "crm", ASLEEP), new Source("b", "crm", ASLEEP)));
         CompletableFuture<ToolResult> call = CompletableFuture.supplyAsync(
                 () -> federation.caller().sluice().call(Account.local(), Federation.TOOL, arguments, control));
         awaitSleepers(2);
@@ -248,7 +307,11 @@ final class RunFederatedSelectTest {
     void aFailedSourceStopsTheOthers() {
         Source late = new Source("late", "crm", "SELECT 1 / length(pg_sleep(0.3)::text)");
 
-        assertThat(federation.refused(SQL_ERROR, "SELECT 1", new Source("a", "crm", ASLEEP), late).at("/details/source").asText()).isEqualTo("late");
+        assertThat(federation
+                        .refused(SQL_ERROR, "SELECT 1", new Source("a", "crm", ASLEEP), late)
+                        .at("/details/source")
+                        .asText())
+                .isEqualTo("late");
         awaitSleepers(0);
     }
 
@@ -264,8 +327,11 @@ final class RunFederatedSelectTest {
     }
 
     private void awaitSleepers(int count) {
-        Await.until(count + " sources sleep", Duration.ofSeconds(20), () -> crm.value(
-                        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()")
-                .equals(String.valueOf(count)));
+        Await.until(
+                count + " sources sleep",
+                Duration.ofSeconds(20),
+                () -> crm.value(
+                                "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()")
+                        .equals(String.valueOf(count)));
     }
 }

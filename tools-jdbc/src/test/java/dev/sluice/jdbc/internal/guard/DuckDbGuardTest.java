@@ -83,15 +83,31 @@ class DuckDbGuardTest extends GuardContract {
     void refusesPathsAndWhatReadsThem() {
         refuses(open, ErrorCode.NOT_FOUND, PATHS.formatted(canary));
         refuses(open, ErrorCode.FUNCTION_NOT_ALLOWED, READERS.formatted(canary));
-        refuses(open, ErrorCode.NOT_READ_ONLY, "COPY orders TO '" + canary + ".csv'\nCHECKPOINT\nPRAGMA version\nUSE main");
+        refuses(
+                open,
+                ErrorCode.NOT_READ_ONLY,
+                "COPY orders TO '" + canary + ".csv'\nCHECKPOINT\nPRAGMA version\nUSE main");
     }
 
     @Test
     void theEnginesParserFindsThemWhenOurReaderDoesNot() {
         assertThat((PATHS + READERS).formatted(canary).lines()).allSatisfy(sql -> {
             Query read = QueryReader.read(sql, rules().syntax());
-            Query blind = new Query(read.syntax(), sql, read.tokens(), Optional.empty(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
-            assertThatThrownBy(() -> rules().checkFunctions(blind, open, this::lookUp)).as(sql).isInstanceOf(ToolException.class);
+            Query blind = new Query(
+                    read.syntax(),
+                    sql,
+                    read.tokens(),
+                    Optional.empty(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of());
+            assertThatThrownBy(() -> rules().checkFunctions(blind, open, this::lookUp))
+                    .as(sql)
+                    .isInstanceOf(ToolException.class);
         });
     }
 
@@ -136,12 +152,16 @@ class DuckDbGuardTest extends GuardContract {
                 SELECT DISTINCT function_name FROM duckdb_functions() WHERE internal AND function_type <> 'table_macro'
                     AND (has_side_effects OR regexp_matches(macro_definition, 'duckdb_|pragma_|current_setting|query'))
                 """))
-                .containsExactlyInAnyOrder("error", "gen_random_uuid", "random", "sleep_ms", "uuid", "uuidv4", "uuidv7");
+                .containsExactlyInAnyOrder(
+                        "error", "gen_random_uuid", "random", "sleep_ms", "uuid", "uuidv4", "uuidv7");
     }
 
     @Test
     void underAPolicyNoViewOfTheSystemIsOpen() throws SQLException {
-        assertThat(accepted("FROM %s", "SELECT view_name FROM duckdb_views() WHERE internal AND schema_name <> 'information_schema'")).isEmpty();
+        assertThat(accepted(
+                        "FROM %s",
+                        "SELECT view_name FROM duckdb_views() WHERE internal AND schema_name <> 'information_schema'"))
+                .isEmpty();
     }
 
     private List<String> accepted(String form, String names) throws SQLException {

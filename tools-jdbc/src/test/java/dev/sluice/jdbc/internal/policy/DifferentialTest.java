@@ -119,7 +119,8 @@ final class DifferentialTest {
         faults.add(description);
     }
 
-    private static boolean agree(TestEngine engine, ToolResult seen, ToolResult expected, UnaryOperator<String> forCopy) {
+    private static boolean agree(
+            TestEngine engine, ToolResult seen, ToolResult expected, UnaryOperator<String> forCopy) {
         if (seen.isError() || expected.isError()) {
             return seen.errorCode().equals(expected.errorCode());
         }

@@ -1,20 +1,20 @@
 package dev.sluice.jdbc.internal.policy;
 
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
-import static dev.sluice.result.ErrorCode.POLICY_ERROR;
-import dev.sluice.access.Policy;
-import dev.sluice.jdbc.JdbcConnection;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngine;
 import dev.sluice.jdbc.testing.TestEngines;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 final class DuckDbPolicyTest extends PolicySuite {
@@ -37,7 +37,8 @@ final class DuckDbPolicyTest extends PolicySuite {
     @Test
     @Override
     void answersWhatWrappingWouldBreak() {
-        assertThat(support.rows("SELECT main.people.name FROM main.people WHERE " + shop.name() + ".main.people.id = 1"))
+        assertThat(support.rows(
+                        "SELECT main.people.name FROM main.people WHERE " + shop.name() + ".main.people.id = 1"))
                 .isEqualTo("[[\"Ada\"]]");
     }
 
@@ -45,7 +46,8 @@ final class DuckDbPolicyTest extends PolicySuite {
     @Test
     @Override
     void indexesServeThroughTheFence() {
-        JsonNode plan = support.call("explain_select", "sql", "SELECT * FROM sales WHERE person_id = 99 AND abs(id) > 0");
+        JsonNode plan =
+                support.call("explain_select", "sql", "SELECT * FROM sales WHERE person_id = 99 AND abs(id) > 0");
 
         // The table's statistics rule that value out, which they can only beneath the fence.
         assertThat(plan.findValuesAsText("operation")).contains("EMPTY_RESULT");
@@ -78,7 +80,8 @@ final class DuckDbPolicyTest extends PolicySuite {
     @Test
     @Override
     void generatedColumnsGoWithTheirSources() {
-        TestDatabase database = engine().createDatabase("CREATE TABLE badges (id INTEGER, pin TEXT, a AS (upper(pin)), b AS (id + 1))");
+        TestDatabase database =
+                engine().createDatabase("CREATE TABLE badges (id INTEGER, pin TEXT, a AS (upper(pin)), b AS (id + 1))");
         try (Caller caller = Ruled.by(database, Policy.open().hideColumns("badges.pin"))) {
             assertThat(labels(caller, "FROM badges")).containsExactly("id", "b");
         }
@@ -90,12 +93,15 @@ final class DuckDbPolicyTest extends PolicySuite {
     void anAttributeIsAValueWhateverItHolds() {
         JdbcConnection connection = JdbcConnection.of(shop.url());
         for (String who : List.of("x' OR '1' = '1", "\\' OR 1 = 1 -- ", "\\", ":who", "?", "$1")) {
-            try (Caller caller = Ruled.by(connection, Policy.open().rows("people", "name = :who"), Map.of("who", who))) {
+            try (Caller caller =
+                    Ruled.by(connection, Policy.open().rows("people", "name = :who"), Map.of("who", who))) {
                 assertThat(caller.rows("FROM people")).isEqualTo("[]");
             }
         }
         try (Caller caller = Ruled.by(connection, SUPPORT, Map.of("tenant", "2nd"))) {
-            assertThat(caller.result("run_select", "sql", "FROM sales").json()).contains("\"error\"").doesNotContain("2nd");
+            assertThat(caller.result("run_select", "sql", "FROM sales").json())
+                    .contains("\"error\"")
+                    .doesNotContain("2nd");
         }
     }
 
@@ -109,7 +115,10 @@ final class DuckDbPolicyTest extends PolicySuite {
                 "FROM (SUMMARIZE people)",
                 "FROM (UNPIVOT (SELECT COLUMNS(*)::VARCHAR FROM people) ON COLUMNS(*))",
                 "FROM people POSITIONAL JOIN sales USING SAMPLE 100%")) {
-            assertThat(support.call("run_select", "sql", sql).toString()).as(sql).contains("Ada").doesNotContain("SECRET", "passport");
+            assertThat(support.call("run_select", "sql", sql).toString())
+                    .as(sql)
+                    .contains("Ada")
+                    .doesNotContain("SECRET", "passport");
         }
         refusal(support, NOT_FOUND, "FROM (SUMMARIZE " + shop.name() + ".vault)");
         refusal(support, SQL_ERROR, "SELECT * EXCLUDE (passport) FROM people");
@@ -117,7 +126,8 @@ final class DuckDbPolicyTest extends PolicySuite {
 
     @Test
     void aPivotMakesColumnsOnlyOfShownValues() {
-        assertThat(labels(support, "FROM (PIVOT sales ON code USING count(*) GROUP BY tenant_id)")).containsExactly("tenant_id", "10", "20");
+        assertThat(labels(support, "FROM (PIVOT sales ON code USING count(*) GROUP BY tenant_id)"))
+                .containsExactly("tenant_id", "10", "20");
     }
 
     @Test

@@ -1,9 +1,7 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
-import dev.sluice.jdbc.internal.catalog.TableName;
-import java.util.stream.Stream;
-import java.util.regex.Matcher;
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.dialect.Planner;
 import dev.sluice.jdbc.internal.guard.SqlRules;
@@ -18,7 +16,9 @@ import dev.sluice.jdbc.internal.value.ColumnTypes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** DuckDB, on a file that is opened read-only and from which no other file can be reached. */
 public class DuckDb implements Engine {

@@ -1,16 +1,16 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
-import dev.sluice.internal.text.Texts;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.internal.text.Json;
+import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.source.Outage;
 import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,8 @@ final class DuckDbErrors {
     private static final Pattern ADVICE = Pattern.compile(
             "(?s)\\s*(?:Did you mean|Candidate (?:bindings|tables)|Either add it to|Please try installing|Possible solutions).*");
 
-    private static final Pattern MISSING_COLUMN = Pattern.compile("(?s).*?column (?:named )?\"(.+?)\".*?Candidate bindings:(.*)");
+    private static final Pattern MISSING_COLUMN =
+            Pattern.compile("(?s).*?column (?:named )?\"(.+?)\".*?Candidate bindings:(.*)");
     private static final Pattern CANDIDATE = Pattern.compile("\"(?:[^\"]*\\.)?([^\".]+)\"");
 
     private static final String OUT_OF_MEMORY = "Out of Memory";
@@ -95,7 +96,10 @@ final class DuckDbErrors {
     }
 
     private static EngineError rejection(Report report, @Nullable Integer position) {
-        String message = ADVICE.matcher(report.message()).replaceFirst("").replaceFirst("^Values list ", "Table ").strip();
+        String message = ADVICE.matcher(report.message())
+                .replaceFirst("")
+                .replaceFirst("^Values list ", "Table ")
+                .strip();
         Matcher missing = MISSING_TABLE.matcher(message);
         if (missing.matches()) {
             return new EngineError(ErrorCode.NOT_FOUND, message, null, null, position, missing.group(1));
@@ -104,7 +108,12 @@ final class DuckDbErrors {
             return new EngineError(ErrorCode.NOT_READ_ONLY, "The connection is read-only.", null, null, null, null);
         }
         return new EngineError(
-                ErrorCode.SQL_ERROR, message.replaceFirst("!$", ""), hint(report.message()), state(report.type()), position, null);
+                ErrorCode.SQL_ERROR,
+                message.replaceFirst("!$", ""),
+                hint(report.message()),
+                state(report.type()),
+                position,
+                null);
     }
 
     /** DuckDB offers a few columns however unlike the missing one they are. */
@@ -113,7 +122,11 @@ final class DuckDbErrors {
         if (!missing.matches()) {
             return null;
         }
-        List<String> candidates = CANDIDATE.matcher(missing.group(2)).results().map(found -> found.group(1)).toList();
+        List<String> candidates = CANDIDATE
+                .matcher(missing.group(2))
+                .results()
+                .map(found -> found.group(1))
+                .toList();
         return Texts.nearest(missing.group(1), candidates).stream()
                 .findFirst()
                 .map(near -> "Did you mean \"" + near + "\"?")

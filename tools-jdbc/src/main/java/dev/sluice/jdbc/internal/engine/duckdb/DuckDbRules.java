@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 /** What a read may name on DuckDB, where a table's name may be a path and a table function may read any file. */
 public final class DuckDbRules implements SqlRules {
     /** After {@code SUMMARIZE}, these are no tables but lists of what the database holds. */
-    private static final NameList LISTS = new NameList("tables databases schemas variables all __show_tables_expanded )");
+    private static final NameList LISTS =
+            new NameList("tables databases schemas variables all __show_tables_expanded )");
 
     private final boolean mayHoldMacros;
     private final OwnFunctions ownFunctions = new OwnFunctions();
@@ -77,8 +78,11 @@ public final class DuckDbRules implements SqlRules {
     private static void checkInspections(List<Token> tokens) {
         for (int i = 1; i < tokens.size() - 1; i++) {
             Token word = tokens.get(i);
-            boolean describes = (word.is("SHOW") || word.is("DESCRIBE") || word.is("DESC")) && tokens.get(i - 1).is("(");
-            if (describes || (word.is("SUMMARIZE") && LISTS.contains(Words.lower(tokens.get(i + 1).value())))) {
+            boolean describes = (word.is("SHOW") || word.is("DESCRIBE") || word.is("DESC"))
+                    && tokens.get(i - 1).is("(");
+            if (describes
+                    || (word.is("SUMMARIZE")
+                            && LISTS.contains(Words.lower(tokens.get(i + 1).value())))) {
                 throw Refusals.closedCatalog(word.text());
             }
         }

@@ -32,7 +32,10 @@ public final class Sandbox {
 
     /** Opens an empty database in memory. It has one thread, on which it loads fastest, until {@code threads} is set. */
     public static Connection inMemory(long memoryBytes) throws SQLException {
-        return open("", Map.of("memory_limit", memoryBytes + "B", "threads", "1"), "SET allowed_configs = ['errors_as_json', 'threads'];");
+        return open(
+                "",
+                Map.of("memory_limit", memoryBytes + "B", "threads", "1"),
+                "SET allowed_configs = ['errors_as_json', 'threads'];");
     }
 
     /**
@@ -40,8 +43,13 @@ public final class Sandbox {
      * {@code allowed_directories} and {@code allowed_paths}.
      */
     public static Connection over(Path folder, Path file) throws SQLException {
-        return open("", Map.of(), "SET allowed_directories = [%s]; SET allowed_paths = [%s];"
-                .formatted(DuckDbSyntax.INSTANCE.literal(folder + "/"), DuckDbSyntax.INSTANCE.literal(file.toString())));
+        return open(
+                "",
+                Map.of(),
+                "SET allowed_directories = [%s]; SET allowed_paths = [%s];"
+                        .formatted(
+                                DuckDbSyntax.INSTANCE.literal(folder + "/"),
+                                DuckDbSyntax.INSTANCE.literal(file.toString())));
     }
 
     static Connection readOnly(Path file) throws SQLException {
@@ -80,7 +88,8 @@ public final class Sandbox {
         settings.putAll(particular);
         return setUp(
                 new DuckDBDriver().connect("jdbc:duckdb:" + file, settings),
-                "SET allowed_configs = ['errors_as_json'];" + allowances + "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
+                "SET allowed_configs = ['errors_as_json'];" + allowances
+                        + "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';"
                         + " SET enable_external_access = false;"
                         + " SET lock_configuration = true");
     }

@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.regex.Pattern;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -68,8 +68,8 @@ final class CsvSheet implements Sheet {
     private boolean isRow(CsvLines.Line line, boolean apart) throws Unreadable {
         List<String> cells = line.cells();
         if (line.length() > width) {
-            throw new Unreadable("a row has " + line.length() + " values for " + width + " columns (line " + line.number()
-                    + "). Put quotes around values that hold the separator.");
+            throw new Unreadable("a row has " + line.length() + " values for " + width + " columns (line "
+                    + line.number() + "). Put quotes around values that hold the separator.");
         }
         if (width > 1
                 && cells.size() == 1
@@ -95,7 +95,11 @@ final class CsvSheet implements Sheet {
         }
         Totals totals = new Totals(last.cells());
         read(rowsAbove, (line, cells) -> totals.subtract(cells));
-        note(totals.addUp() ? "A last row of totals was left out" : "The last row was kept, though it may hold totals", last);
+        note(
+                totals.addUp()
+                        ? "A last row of totals was left out"
+                        : "The last row was kept, though it may hold totals",
+                last);
         return totals.addUp();
     }
 
@@ -128,7 +132,8 @@ final class CsvSheet implements Sheet {
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (layout.titled()) {
-            notes.add("What stands above the table's start (line " + layout.first().number() + ") was left out as a title.");
+            notes.add("What stands above the table's start (line "
+                    + layout.first().number() + ") was left out as a title.");
         }
         if (!layout.hasHeader()) {
             notes.add("The first row looks like data, so the columns are numbered.");

@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.engine.files;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.engine.duckdb.Library;
 import dev.sluice.jdbc.internal.engine.duckdb.Sandbox;
 import dev.sluice.jdbc.internal.engine.duckdb.SharedInstance;
 import dev.sluice.jdbc.internal.source.Endpoint;
@@ -77,7 +77,8 @@ final class Folder implements Endpoint {
 
     boolean isNamedIn(String message) {
         String root = opened.root() + "/";
-        return message.contains(root) || message.contains(new String(JsonStringEncoder.getInstance().quoteAsString(root)));
+        return message.contains(root)
+                || message.contains(new String(JsonStringEncoder.getInstance().quoteAsString(root)));
     }
 
     private Path root() throws SQLException {

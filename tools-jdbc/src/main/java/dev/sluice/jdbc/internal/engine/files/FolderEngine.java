@@ -1,9 +1,7 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import dev.sluice.result.ErrorCode;
-import dev.sluice.jdbc.internal.dialect.EngineError;
-import java.util.function.UnaryOperator;
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.dialect.EngineError;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDb;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbPolicy;
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbRules;
@@ -13,9 +11,11 @@ import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.source.Endpoint;
 import dev.sluice.jdbc.internal.source.Location;
 import dev.sluice.jdbc.internal.source.ReadTransaction;
+import dev.sluice.result.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 
 /** DuckDB over one folder. Its catalog is the folder's, so that listing tables reads no file. */
 final class FolderEngine extends DuckDb {

@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.io.File;
-import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.source.FileUrl;
 import dev.sluice.jdbc.internal.source.Outage;
 import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;

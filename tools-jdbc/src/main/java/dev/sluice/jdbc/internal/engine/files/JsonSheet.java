@@ -45,7 +45,7 @@ final class JsonSheet implements Sheet {
         boolean arraysAreRecords = arraysAreRecords();
         long rows = 0;
         try (RecordReader text = new RecordReader(file.text());
- JsonParser json = JSON.createParser(text)) {
+                JsonParser json = JSON.createParser(text)) {
             while (rows < mostRows && json.nextToken() != null) {
                 boolean opensRecords = json.hasToken(JsonToken.START_ARRAY)
                         && json.getParsingContext().getNestingDepth() == 1

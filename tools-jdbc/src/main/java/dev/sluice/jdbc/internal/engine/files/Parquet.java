@@ -21,7 +21,8 @@ final class Parquet {
 
     /** Returns where one instance's gzipped files are unpacked, since Parquet is read from its end. */
     static Path newScratchPath() {
-        return Path.of(System.getProperty("java.io.tmpdir"), "sluice-" + UUID.randomUUID() + ".parquet").toAbsolutePath();
+        return Path.of(System.getProperty("java.io.tmpdir"), "sluice-" + UUID.randomUUID() + ".parquet")
+                .toAbsolutePath();
     }
 
     /** The folder comes from a setting that callers cannot read, since they can read a view's definition. */

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.time.Month;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
@@ -8,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -45,9 +45,10 @@ enum Spelling {
 
         /** A leading zero or plus marks a code, as plain spaces between whole groups and an {@code E} alone may. */
         static String number(String group, String point) {
-            String unsigned = "(?:0|[1-9]\\d{0,99}|[1-9]\\d{0,2}(?:(?:" + group + "|['’\\u00a0\\u202f\\u2009]| (?=.*" + point
-                    + "))\\d{3}){1,12}|(?=" + point + "))(?:" + point
-                    + "\\d{1,99}(?:[eE]\\d{1,3})?)?(?:(?<=\\d)[eE][+-]\\d{1,3})?";
+            String unsigned =
+                    "(?:0|[1-9]\\d{0,99}|[1-9]\\d{0,2}(?:(?:" + group + "|['’\\u00a0\\u202f\\u2009]| (?=.*" + point
+                            + "))\\d{3}){1,12}|(?=" + point + "))(?:" + point
+                            + "\\d{1,99}(?:[eE]\\d{1,3})?)?(?:(?<=\\d)[eE][+-]\\d{1,3})?";
             // Ledgers write a negative amount as (1.50) or 1.50-. Without a fraction, that may be a note or a range.
             return "[-−]?" + unsigned + "|(?=.*" + point + ")(?:\\(" + unsigned + "\\)|" + unsigned + "-)";
         }

@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.math.RoundingMode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.text.Json;
 import dev.sluice.result.JsonText;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

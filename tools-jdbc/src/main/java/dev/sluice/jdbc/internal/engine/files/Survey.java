@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.EnumMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.result.JsonText;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -143,7 +143,8 @@ final class Survey {
         }
         return Storage.text(
                 valueLike * 2 >= Math.min(values, SAMPLE) && !misfitIsCode
-                        ? "Text, as a value is not a plain number or date in one form with the rest (line " + misfitLine + ")."
+                        ? "Text, as a value is not a plain number or date in one form with the rest (line " + misfitLine
+                                + ")."
                         : "");
     }
 }

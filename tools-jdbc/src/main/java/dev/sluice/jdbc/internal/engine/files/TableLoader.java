@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.function.BooleanSupplier;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.catalog.TableColumn;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;

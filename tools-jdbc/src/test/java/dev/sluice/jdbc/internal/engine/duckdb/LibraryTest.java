@@ -33,10 +33,12 @@ final class LibraryTest {
             BiFunction<String, Path, List<String>> host = (BiFunction<String, Path, List<String>>)
                     bare.loadClass(Host.class.getName()).getConstructor().newInstance();
 
-            List<String> replies = host.apply(TestEngines.POSTGRES.createDatabase().url(), folder);
+            List<String> replies =
+                    host.apply(TestEngines.POSTGRES.createDatabase().url(), folder);
 
             assertThat(replies.subList(0, 2)).noneMatch(reply -> reply.contains("error"));
-            assertThat(replies.subList(2, 5)).allSatisfy(reply -> assertThat(reply).contains("unavailable", "org.duckdb:duckdb_jdbc"));
+            assertThat(replies.subList(2, 5))
+                    .allSatisfy(reply -> assertThat(reply).contains("unavailable", "org.duckdb:duckdb_jdbc"));
         }
     }
 
@@ -48,13 +50,22 @@ final class LibraryTest {
                     .connection("exports", "files:" + folder)
                     .connection("lake", "duckdb:" + folder.resolve("lake.duckdb"))
                     .build();
-            try (Caller caller = new Caller(Sluice.builder().provider(tools).audit(record -> {}).build(), Account.local())) {
+            try (Caller caller = new Caller(
+                    Sluice.builder().provider(tools).audit(record -> {}).build(), Account.local())) {
                 return List.of(
                         caller.result("list_connections").json(),
-                        caller.result("run_select", "connection", "shop", "sql", "SELECT 1").json(),
+                        caller.result("run_select", "connection", "shop", "sql", "SELECT 1")
+                                .json(),
                         caller.result("list_tables", "connection", "exports").json(),
-                        caller.result("run_select", "connection", "lake", "sql", "SELECT abs(1)").json(),
-                        caller.result("run_federated_select", "sql", "FROM s", "sources", List.of(Map.of("name", "s", "connection", "shop", "sql", "SELECT 1"))).json());
+                        caller.result("run_select", "connection", "lake", "sql", "SELECT abs(1)")
+                                .json(),
+                        caller.result(
+                                        "run_federated_select",
+                                        "sql",
+                                        "FROM s",
+                                        "sources",
+                                        List.of(Map.of("name", "s", "connection", "shop", "sql", "SELECT 1")))
+                                .json());
             }
         }
     }

@@ -68,15 +68,23 @@ final class FolderTest {
         write("notes.txt", "n\n1\n");
         write(".hidden/h.csv", "n\n1\n");
 
-        List<String> tables = caller.call("list_tables").path("tables").valueStream()
-                .map(table -> table.path("schema").asText() + "." + table.path("name").asText())
+        List<String> tables = caller.call("list_tables")
+                .path("tables")
+                .valueStream()
+                .map(table ->
+                        table.path("schema").asText() + "." + table.path("name").asText())
                 .toList();
 
-        assertThat(tables).containsExactlyInAnyOrder("main.a", "main.it's \"b\".v2", "temp.c", "2026/May.d", "main.e[1]", "main.f", "main.g");
+        assertThat(tables)
+                .containsExactlyInAnyOrder(
+                        "main.a", "main.it's \"b\".v2", "temp.c", "2026/May.d", "main.e[1]", "main.f", "main.g");
         for (String table : tables) {
-            assertThat(caller.call("preview_rows", "table", table).path("rows")).as(table).hasToString("[[1,2]]");
+            assertThat(caller.call("preview_rows", "table", table).path("rows"))
+                    .as(table)
+                    .hasToString("[[1,2]]");
         }
-        assertThat(caller.rows("SELECT count(DISTINCT table_name) FROM information_schema.columns")).isEqualTo("[[7]]");
+        assertThat(caller.rows("SELECT count(DISTINCT table_name) FROM information_schema.columns"))
+                .isEqualTo("[[7]]");
     }
 
     @Test
@@ -96,12 +104,17 @@ final class FolderTest {
     void aQuerySeesOneWholeVersionOfAFileThatIsBeingReplaced() throws IOException {
         write("t.csv", "n\n" + "0\n".repeat(100));
         List<CompletableFuture<Void>> readers = IntStream.range(0, 3)
-                .mapToObj(reader -> CompletableFuture.runAsync(() -> IntStream.range(0, 15)
-                        .forEach(round -> assertThat(caller.rows("SELECT count(*), count(DISTINCT n) FROM t")).isEqualTo("[[100,1]]")),
+                .mapToObj(reader -> CompletableFuture.runAsync(
+                        () -> IntStream.range(0, 15)
+                                .forEach(round -> assertThat(caller.rows("SELECT count(*), count(DISTINCT n) FROM t"))
+                                        .isEqualTo("[[100,1]]")),
                         work -> new Thread(work).start()))
                 .toList();
         for (int version = 1; version < 15; version++) {
-            Files.move(write(".next", "n\n" + (version + "\n").repeat(100)), folder.resolve("t.csv"), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(
+                    write(".next", "n\n" + (version + "\n").repeat(100)),
+                    folder.resolve("t.csv"),
+                    StandardCopyOption.ATOMIC_MOVE);
             assertThat(caller.rows("SELECT max(n) FROM t")).isEqualTo("[[" + version + "]]");
         }
         readers.forEach(CompletableFuture::join);
@@ -118,10 +131,12 @@ final class FolderTest {
         gzip("endless.csv.gz", ("a,b\n1,2\n3,\"" + "x".repeat(RecordReader.LONGEST + (1 << 20))).getBytes(UTF_8));
 
         Map.of("fake", "damaged", "twin", "Rename", "cut", "gzip", "endless", "one record is over")
-                .forEach((table, cause) -> assertThat(caller.refused(SQL_ERROR, "run_select", "sql", "FROM " + table).toString())
+                .forEach((table, cause) -> assertThat(caller.refused(SQL_ERROR, "run_select", "sql", "FROM " + table)
+                                .toString())
                         .contains(cause)
                         .doesNotContain("exports"));
-        assertThat(caller.call("search_schema", "query", "price").findValuesAsText("table")).containsExactly("good");
+        assertThat(caller.call("search_schema", "query", "price").findValuesAsText("table"))
+                .containsExactly("good");
         assertThat(caller.call("list_tables").path("total").asInt()).isEqualTo(5);
     }
 
@@ -165,7 +180,8 @@ final class FolderTest {
         caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "FROM read_parquet('" + file + "')");
         caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT current_setting('allowed_directories')");
         caller.refused(SQL_ERROR, "run_select", "sql", "SELECT filename FROM t");
-        assertThat(caller.rows("FROM information_schema.views") + caller.call("explain_select", "sql", "FROM t", "analyze", true))
+        assertThat(caller.rows("FROM information_schema.views")
+                        + caller.call("explain_select", "sql", "FROM t", "analyze", true))
                 .contains("read_parquet")
                 .doesNotContain("exports");
     }
@@ -182,12 +198,24 @@ final class FolderTest {
 
     @Test
     void policyHoldsAndNoNoteCountsFilteredRows() throws IOException {
-        write("people.csv", "tenant,email,pin,born\n1,ada@example.com,01/02/2026,1990\n" + "2,SECRET,03/04/2026,1980\n".repeat(75) + "2,SECRET,,?\n(77 rows)\n");
+        write(
+                "people.csv",
+                "tenant,email,pin,born\n1,ada@example.com,01/02/2026,1990\n" + "2,SECRET,03/04/2026,1980\n".repeat(75)
+                        + "2,SECRET,,?\n(77 rows)\n");
         parquet("secrets.parquet", "SELECT 'SECRET'");
-        Policy policy = Policy.open().hideTables("secrets").hideColumns("people.pin").mask("people.email", Mask.EMAIL_DOMAIN).rows("people", "tenant = :tenant");
+        Policy policy = Policy.open()
+                .hideTables("secrets")
+                .hideColumns("people.pin")
+                .mask("people.email", Mask.EMAIL_DOMAIN)
+                .rows("people", "tenant = :tenant");
         try (Caller ruled = Ruled.by(JdbcConnection.of("files:" + folder), policy, Map.of("tenant", 1))) {
             assertThat(ruled.rows("FROM people")).isEqualTo("[[1,\"***@example.com\",\"1990\"]]");
-            assertThat(List.of(ruled.call("run_select", "sql", "FROM people").path("notes"), ruled.call("list_tables"), ruled.call("describe_table", "table", "people")).toString())
+            assertThat(List.of(
+                                    ruled.call("run_select", "sql", "FROM people")
+                                            .path("notes"),
+                                    ruled.call("list_tables"),
+                                    ruled.call("describe_table", "table", "people"))
+                            .toString())
                     .contains("remark")
                     .doesNotContain("secrets", "pin", "77", "78", "79");
             ruled.refused(NOT_FOUND, "run_select", "sql", "FROM memory.main.secrets");
@@ -200,9 +228,16 @@ final class FolderTest {
         write("sales.json", "{\"connections\": 3, \"time\": \"noon\"}");
         write("settings.json", "{\"connections\": {\"here\": {\"url\": \"files:.\"}}, \"mask_secret\": \"SECRET\"}");
         write(".mcp.json", "{}");
-        Files.copy(Path.of(TestEngines.SQLITE.createDatabase("CREATE TABLE changes (id TEXT)").url().substring("sqlite:".length())), folder.resolve("state.db"));
+        Files.copy(
+                Path.of(TestEngines.SQLITE
+                        .createDatabase("CREATE TABLE changes (id TEXT)")
+                        .url()
+                        .substring("sqlite:".length())),
+                folder.resolve("state.db"));
         Sluice sluice = Sluice.builder()
-                .provider(JdbcTools.builder().connection("here", "files:" + folder).build())
+                .provider(JdbcTools.builder()
+                        .connection("here", "files:" + folder)
+                        .build())
                 .audit(AuditSink.file(folder.resolve("calls.jsonl")))
                 .build();
         try (Caller audited = new Caller(sluice, Account.local())) {

@@ -35,8 +35,12 @@ final class SavedForms {
                 read(",name\n0,Ada\n1,Bo\n", "column1:BIGINT name:VARCHAR [[0, Ada], [1, Bo]]"),
                 read("name,2025,2026\nAda,1,2\n", "name:VARCHAR 2025:BIGINT 2026:BIGINT [[Ada, 1, 2]]"),
                 read("name,tags\nAda,a;b;c\nBo,d;e;f\n", "name:VARCHAR tags:VARCHAR [[Ada, a;b;c], [Bo, d;e;f]]"),
-                read("name;sum, net\nLee, Ada;1,5\nWu, Bo;2,5\n", "name:VARCHAR sum, net:DECIMAL [[Lee, Ada, 1.5], [Wu, Bo, 2.5]]"),
-                read("name,note\nAda,\"two\n\nlines\"\nBo,5\" disk\n", "name:VARCHAR note:VARCHAR [[Ada, two\n\nlines], [Bo, 5\" disk]]"),
+                read(
+                        "name;sum, net\nLee, Ada;1,5\nWu, Bo;2,5\n",
+                        "name:VARCHAR sum, net:DECIMAL [[Lee, Ada, 1.5], [Wu, Bo, 2.5]]"),
+                read(
+                        "name,note\nAda,\"two\n\nlines\"\nBo,5\" disk\n",
+                        "name:VARCHAR note:VARCHAR [[Ada, two\n\nlines], [Bo, 5\" disk]]"),
                 read("name,path\nAda,\"C:\\\"\n#Bo,x\n", "name:VARCHAR path:VARCHAR [[Ada, C:\\], [#Bo, x]]"),
                 noted("Ada,1\nBo,2\n", "column1:VARCHAR column2:BIGINT [[Ada, 1], [Bo, 2]]", "looks like data"),
                 noted("n,N\n1,2\n", "n:BIGINT N_2:BIGINT [[1, 2]]", "empty or taken"),
@@ -58,7 +62,11 @@ final class SavedForms {
                 column("DECIMAL [[-17.50], [-2.00], [3.00]]", "", "(17.50)", "2.00-", "3"),
                 column("DECIMAL [[0.00015], [1200.00000]]", "", "1.5e-4", "1.2E+3"),
                 column("BIGINT [[1], [null]]", "read as null", "1", "N/A"),
-                column("TIMESTAMP [[2026-01-13T00:05:00], [2026-01-02T13:00:00]]", "", "1/13/2026 12:05 AM", "1/2/2026 1:00 PM"),
+                column(
+                        "TIMESTAMP [[2026-01-13T00:05:00], [2026-01-02T13:00:00]]",
+                        "",
+                        "1/13/2026 12:05 AM",
+                        "1/2/2026 1:00 PM"),
                 column("TIMESTAMP WITH TIME ZONE [[2026-03-08T01:30:00Z]]", "", "2026-03-08T02:30:00+01:00"),
                 column("VARCHAR [[01/02/2026], [03/04/2026]]", "day or the month", "01/02/2026", "03/04/2026"),
                 column("VARCHAR [[13/01/2026], [01/13/2026]]", "line 3", "13/01/2026", "01/13/2026"),
@@ -87,7 +95,9 @@ final class SavedForms {
                 read("{\"a\":\"1\"}\n{\"a\":\"\"}\n", "a:VARCHAR [[1], []]"),
                 read("{\"a\":0.1234567890123456789012}\n", "a:DECIMAL [[0.1234567890123456789012]]"),
                 read("{\"a\":NaN}\n{\"a\":1e300}\n", "a:DOUBLE [[NaN], [1.0E+300]]"),
-                read("{\"a\":{\"b\":[1,-2]}}\n{\"a\":{\"c\":true}}\n", "a:STRUCT [[{b=[1, -2], c=null}], [{b=null, c=true}]]"),
+                read(
+                        "{\"a\":{\"b\":[1,-2]}}\n{\"a\":{\"c\":true}}\n",
+                        "a:STRUCT [[{b=[1, -2], c=null}], [{b=null, c=true}]]"),
                 read("{\"a\":[18446744073709551616]}\n", "a:JSON [[[18446744073709551616]]]"),
                 read("{\"a\":[1,\"x\",true]}\n", "a:JSON[] [[[1, x, true]]]"),
                 read("[1,2]\n[3]\n", "value:BIGINT[] [[[1, 2]], [[3]]]"),

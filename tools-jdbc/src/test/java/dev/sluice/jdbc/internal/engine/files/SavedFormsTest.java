@@ -35,13 +35,24 @@ final class SavedFormsTest {
     @Test
     void noFormOfCsvIsMisread() throws IOException {
         Random random = new Random(1);
-        count("csv", Stream.concat(SavedForms.csv(), Stream.generate(() -> MixedForms.csv(random)).limit(MIXED)).toList());
+        count(
+                "csv",
+                Stream.concat(
+                                SavedForms.csv(),
+                                Stream.generate(() -> MixedForms.csv(random)).limit(MIXED))
+                        .toList());
     }
 
     @Test
     void noFormOfJsonLinesIsMisread() throws IOException {
         Random random = new Random(1);
-        count("jsonl", Stream.concat(SavedForms.jsonLines(), Stream.generate(() -> MixedForms.jsonLines(random)).limit(MIXED / 5)).toList());
+        count(
+                "jsonl",
+                Stream.concat(
+                                SavedForms.jsonLines(),
+                                Stream.generate(() -> MixedForms.jsonLines(random))
+                                        .limit(MIXED / 5))
+                        .toList());
     }
 
     private void count(String extension, List<Form> forms) throws IOException {
@@ -82,7 +93,8 @@ final class SavedFormsTest {
         List<String> columns = ((List<?>) result.data().get("columns"))
                 .stream()
                         .map(column -> (Map<?, ?>) column)
-                        .map(column -> column.get("name") + ":" + String.valueOf(column.get("type")).replaceFirst("\\(.*", ""))
+                        .map(column -> column.get("name") + ":"
+                                + String.valueOf(column.get("type")).replaceFirst("\\(.*", ""))
                         .toList();
         return String.join(" ", columns) + " " + result.data().get("rows");
     }
