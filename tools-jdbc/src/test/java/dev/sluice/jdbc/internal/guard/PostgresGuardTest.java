@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.jdbc.internal.engine.postgres.PostgresRules;
+import dev.sluice.jdbc.testing.Await;
 import dev.sluice.jdbc.testing.TestEngine;
 import dev.sluice.jdbc.testing.TestEngines;
 import dev.sluice.result.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PostgresGuardTest extends GuardContract {
@@ -138,6 +140,32 @@ class PostgresGuardTest extends GuardContract {
         } finally {
             database.execute("DELETE FROM pg_statistic WHERE starelid = 'pg_user_mapping'::regclass");
         }
+    }
+
+    @Test
+    void closesSettingsWhileOneHoldsAPassword() throws SQLException {
+        String settings = """
+                SELECT * FROM pg_settings
+                SELECT * FROM pg_show_all_settings()
+                SELECT current_setting('Primary_Conninfo')
+                SELECT current_setting('primary_' || 'conninfo')
+                SELECT ('primary_conninfo'::text).current_setting
+                """;
+        runs(open, settings);
+        setPrimary("password=sesame");
+        try {
+            refuses(open, ErrorCode.FORBIDDEN, settings);
+            runs(open, "SELECT current_setting('work_mem')");
+        } finally {
+            setPrimary("");
+        }
+    }
+
+    /** The server is no replica, so it connects to nothing. */
+    private void setPrimary(String value) {
+        database.execute("ALTER SYSTEM SET primary_conninfo = '" + value + "'", "SELECT pg_reload_conf()");
+        Await.until(
+                "the new setting", Duration.ofSeconds(30), () -> value.equals(database.value("SHOW primary_conninfo")));
     }
 
     @Test
