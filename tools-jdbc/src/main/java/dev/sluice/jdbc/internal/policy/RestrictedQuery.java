@@ -10,6 +10,7 @@ import dev.sluice.result.Column;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A restricted account's read, rewritten. */
 final class RestrictedQuery implements ReadyQuery {
@@ -38,8 +39,9 @@ final class RestrictedQuery implements ReadyQuery {
 
     @Override
     public List<Column> columns(List<Column> reported) {
-        return reported.stream()
-                .map(column -> new Column(query.label(column.name()), column.type()))
+        return IntStream.range(0, reported.size())
+                .mapToObj(i -> new Column(
+                        query.label(i, reported.get(i).name()), reported.get(i).type()))
                 .toList();
     }
 

@@ -22,6 +22,10 @@ public enum Quirk {
     GROUPS_BY_STORED_KEY,
     /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */
     RECURSION_LISTS_COLUMNS,
+    /** The text that {@code MATCH} looks for may name any column of the search index, whichever it is applied to. */
+    SEARCHES_NAME_COLUMNS,
+    /** A stored table's column is labelled in the case that the query spells it in, and a subquery's is not. */
+    LABELS_AS_TYPED,
     /** The planner reads rows that a key picks out, so the shape of a plan depends on their values. */
     READS_WHILE_PLANNING
 }

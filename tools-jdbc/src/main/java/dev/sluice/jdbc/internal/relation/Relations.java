@@ -21,6 +21,11 @@ public interface Relations {
         return List.of(String.join(".", qualifiers));
     }
 
+    /** Tells whether a name with these parts before it is sought in a view's own schema first, when that view reads it. */
+    default boolean isSoughtBesideView(List<String> qualifiers) throws SQLException {
+        return false;
+    }
+
     /** Tells whether the engine finds a table or schema by its name in any case. */
     boolean ignoresCase() throws SQLException;
 

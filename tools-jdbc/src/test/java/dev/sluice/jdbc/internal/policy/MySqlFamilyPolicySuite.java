@@ -50,6 +50,7 @@ abstract class MySqlFamilyPolicySuite extends PolicySuite {
         try (Caller caller = Ruled.by(database, filter)) {
             assertThat(caller.rows("SELECT id, extra FROM logs PARTITION (low) l"))
                     .isEqualTo("[[1,7]]");
+            assertThat(caller.rows("SELECT *, extra FROM logs WHERE id = 1")).isEqualTo("[[1,1,\"a@B.org\",7]]");
             assertThat(labels(caller, "SELECT * FROM logs")).containsExactly("id", "tenant_id", "mail");
         }
         try (Caller caller =
@@ -67,6 +68,26 @@ abstract class MySqlFamilyPolicySuite extends PolicySuite {
     void aSyntaxErrorDoesNotConfirmAGuessAtARule() {
         String sql = "SELECT (WITH a AS (SELECT 1) SELECT 1) FROM sales WHERE 1 = %s";
         assertThat(refusal(support, SQL_ERROR, sql.formatted("AS `tenant_id`"))).contains("near 'AS `tenant_id`'");
+    }
+
+    @Test
+    void noStringOfTheCallersUnquotesAPrintedExpression() {
+        try (Caller caller = Ruled.by(shop, Policy.open().mask("people.email", Mask.HASH))) {
+            for (String text : List.of("' a'", "'x '", "''''", "'`'", "'\"'")) {
+                String sql = "SELECT 9223372036854775807 + (concat(%s, email) > '') FROM people".formatted(text);
+                assertThat(refusal(caller, SQL_ERROR, sql)).contains("out of range in '…'\"");
+            }
+        }
+    }
+
+    @Test
+    void aDefaultDoesNotNameAHiddenColumnInAnyAlphabet() {
+        TestDatabase database =
+                engine().createDatabase("CREATE TABLE homes (straße VARCHAR(9), a VARCHAR(9) DEFAULT (lower(straße)))");
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("homes.straße"))) {
+            assertThat(caller.call("describe_table", "table", "homes").toString())
+                    .doesNotContain("stra");
+        }
     }
 
     @Test

@@ -197,6 +197,53 @@ abstract class PolicySuite extends VisibilitySuite {
     }
 
     @Test
+    void aCallersMistakeIsNotBlamedOnARule() {
+        try (Caller free = Ruled.by(shop, Policy.open())) {
+            for (String sql : List.of(
+                    "SELECT x.* FROM people",
+                    "SELECT id FROM people WHERE name = 5 AND abs(id) < 3",
+                    "SELECT id FROM people WHERE id LIKE '1%' AND abs(id) > 0")) {
+                assertThat(support.result("run_select", "sql", sql).errorCode())
+                        .as(sql)
+                        .isEqualTo(free.result("run_select", "sql", sql).errorCode());
+            }
+        }
+    }
+
+    @Test
+    void aColumnIsLabelledInTheCaseThatItHasWithoutPolicy() {
+        String sql = "WITH a AS (SELECT 1 AS nAmE) SELECT NAME, p.Name, id AS ID FROM people p";
+        try (Caller free = Ruled.by(shop, Policy.open())) {
+            assertThat(labels(support, sql)).isEqualTo(labels(free, sql));
+        }
+    }
+
+    @Test
+    void aColumnThatARightJoinMergesHasTheRightTablesValues() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE a (k INTEGER); CREATE TABLE b (k INTEGER); CREATE TABLE c (n INTEGER);
+                INSERT INTO b VALUES (1); INSERT INTO c VALUES (1);
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().rows("c", "n > 0"))) {
+            assertThat(caller.rows("SELECT n FROM a RIGHT JOIN b USING (k) JOIN c ON n = k WHERE k = 1 AND abs(n) > 0"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void whatIsComputedFromAHiddenColumnIsHiddenInAnyAlphabet() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE homes (id INTEGER, straße VARCHAR(9), 名前 VARCHAR(9),
+                  a VARCHAR(9) GENERATED ALWAYS AS (upper(straße)) STORED,
+                  b VARCHAR(9) GENERATED ALWAYS AS (upper(名前)) STORED)
+                """);
+        try (Caller caller =
+                Ruled.by(database, Policy.open().hideColumns("homes.straße").mask("homes.名前", Mask.REDACT))) {
+            assertThat(labels(caller, "SELECT * FROM homes")).containsExactly("id", "名前");
+        }
+    }
+
+    @Test
     void plansHoldNoRuleAndNoCountOfFilteredRows() {
         Policy policy = SUPPORT.rows("sales", "NOT EXISTS (SELECT 1 FROM vault WHERE combination = 'SECRET-9')");
         try (Caller caller = Ruled.by(shop, policy)) {

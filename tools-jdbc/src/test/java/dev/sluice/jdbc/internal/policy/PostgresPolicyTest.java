@@ -180,4 +180,21 @@ final class PostgresPolicyTest extends PolicySuite {
             assertThatIllegalStateException().isThrownBy(() -> Ruled.by(connection, grant, Map.of()));
         }
     }
+
+    @Test
+    void groupingByAKeyKeepsSubtotalsAndWholeRows() {
+        for (String sets : List.of("ROLLUP (name)", "CUBE (p.name)", "GROUPING SETS ((name), ())")) {
+            assertThat(support.rows(
+                            "SELECT name, email FROM people p WHERE id = 1 GROUP BY id, " + sets + " ORDER BY 1"))
+                    .isEqualTo("[[\"Ada\",\"***\"],[null,\"***\"]]");
+        }
+        assertThat(support.rows("SELECT row_to_json(p.*) ->> 'name' FROM people p WHERE id = 1 GROUP BY id"))
+                .isEqualTo("[[\"Ada\"]]");
+    }
+
+    @Test
+    void aQueryInParenthesesMayHaveAListAndAnOrdering() {
+        assertThat(support.rows("(WITH a AS (TABLE sales) SELECT id FROM a) ORDER BY 1 DESC LIMIT 1"))
+                .isEqualTo("[[2]]");
+    }
 }

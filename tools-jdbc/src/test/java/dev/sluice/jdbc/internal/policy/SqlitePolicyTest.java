@@ -6,6 +6,7 @@ import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
@@ -84,6 +85,34 @@ final class SqlitePolicyTest extends PolicySuite {
             }
             refusal(caller, SQL_ERROR, "SELECT * FROM notes WHERE notes MATCH 'sec*'");
         }
+    }
+
+    @Test
+    void aSearchCannotNameAHiddenColumn() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE VIRTUAL TABLE notes USING fts4(body, author);
+                INSERT INTO notes VALUES ('hello', 'SECRET');
+                """);
+        for (Policy policy :
+                List.of(Policy.open().hideColumns("notes.author"), Policy.open().mask("notes.author", Mask.REDACT))) {
+            try (Caller caller = Ruled.by(database, policy)) {
+                refusal(caller, SQL_ERROR, "SELECT body FROM notes WHERE body MATCH 'author:sec*'");
+                refusal(caller, SQL_ERROR, "SELECT body FROM notes WHERE \"match\"('author:sec*', body)");
+            }
+        }
+    }
+
+    @Test
+    void theRowidStaysOutOfAStar() {
+        assertThat(support.rows("SELECT * FROM sales ORDER BY rowid DESC LIMIT 1"))
+                .isEqualTo("[[2,1,1,\"20\"]]");
+        assertThat(support.rows("SELECT s.rowid, *, s.* FROM goods JOIN sales s ON s.id = goods.id WHERE s.rowid = 2"))
+                .isEqualTo("[[2,2,\"Lamp\",2,1,1,\"20\",2,1,1,\"20\"]]");
+        assertThat(support.rows("SELECT code FROM sales WHERE rowid = 1 AND EXISTS (SELECT * FROM people)"))
+                .isEqualTo("[[\"10\"]]");
+        assertThat(labels(support, "SELECT rowid AS rowid, sales.* FROM sales"))
+                .containsExactly("rowid", "id", "tenant_id", "person_id", "code");
+        refusal(support, SQL_ERROR, "SELECT * FROM sales JOIN goods USING (id) ORDER BY sales.rowid");
     }
 
     @Test

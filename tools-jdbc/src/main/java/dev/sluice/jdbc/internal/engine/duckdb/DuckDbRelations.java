@@ -67,6 +67,12 @@ final class DuckDbRelations implements Relations {
     }
 
     @Override
+    public boolean isSoughtBesideView(List<String> qualifiers) throws SQLException {
+        return qualifiers.isEmpty()
+                || (qualifiers.size() == 1 && qualifiers.get(0).equalsIgnoreCase(home().get(0)));
+    }
+
+    @Override
     public boolean ignoresCase() {
         return true;
     }

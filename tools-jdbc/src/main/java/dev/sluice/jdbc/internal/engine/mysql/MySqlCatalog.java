@@ -168,6 +168,9 @@ final class MySqlCatalog implements Catalog {
         String type = row.getString(2);
         String extra = requireNonNullElse(row.getString(6), "");
         String defaultValue = extra.contains("auto_increment") ? "auto_increment" : row.getString(4);
+        if (defaultValue != null && extra.contains("DEFAULT_GENERATED")) {
+            defaultValue = StoredExpressions.decode(defaultValue);
+        }
         List<String> labels = type.startsWith("enum(") || type.startsWith("set(")
                 ? LABEL.matcher(type)
                         .results()
@@ -188,7 +191,7 @@ final class MySqlCatalog implements Catalog {
         String column = row.getString("column_name");
         return new Index(
                 row.getString("index_name"),
-                List.of(column == null ? row.getString("expression") : column),
+                List.of(column == null ? StoredExpressions.decode(row.getString("expression")) : column),
                 row.getInt("non_unique") == 0,
                 null);
     }

@@ -23,6 +23,7 @@ final class MySqlPolicy implements PolicyDialect {
             Quirk.PIPES_MEAN_OR,
             Quirk.STORES_FENCED_ROWS,
             Quirk.CLOSED_WITH_LISTS,
+            Quirk.LABELS_AS_TYPED,
             Quirk.READS_WHILE_PLANNING);
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""
             lower upper length char_length coalesce ifnull date year month day date_add date_sub datediff now curdate

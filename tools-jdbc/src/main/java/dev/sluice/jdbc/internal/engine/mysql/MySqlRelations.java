@@ -117,7 +117,12 @@ final class MySqlRelations implements Relations {
                 family(type),
                 "PRI".equals(row.getString(6)),
                 !String.valueOf(row.getString(7)).contains("INVISIBLE"),
-                expression == null || expression.isEmpty() ? null : "(" + expression + ")");
+                expression == null || expression.isEmpty() ? null : bothReadings(expression));
+    }
+
+    /** MariaDB gives an expression as it was written, and MySQL does not. */
+    private static String bothReadings(String expression) {
+        return "(" + expression + ") (" + StoredExpressions.decode(expression) + ")";
     }
 
     private static Family family(String type) {

@@ -27,7 +27,7 @@ final class SqlitePolicy implements PolicyDialect {
 
     @Override
     public Set<Quirk> quirks() {
-        return Set.of(Quirk.SAFE_COMPARISONS);
+        return Set.of(Quirk.SAFE_COMPARISONS, Quirk.SEARCHES_NAME_COLUMNS);
     }
 
     @Override

@@ -18,6 +18,7 @@ public final class FromScope {
     private final Map<String, List<FromItem>> byName = new HashMap<>();
     private final Map<String, List<Binding>> byColumn = new HashMap<>();
     private boolean mergesColumns;
+    private boolean mergesRightward;
     private boolean hasOpaqueItem;
 
     FromScope(Sources sources, List<FromItem> items) {
@@ -26,7 +27,10 @@ public final class FromScope {
     }
 
     private void add(FromItem item) {
-        mergesColumns |= item.natural() || item.using().isPresent();
+        boolean merges = item.natural() || item.using().isPresent();
+        mergesColumns |= merges;
+        // After such a join the merged column has values that the first table lacks.
+        mergesRightward |= merges && (item.join() == FromItem.Join.RIGHT || item.join() == FromItem.Join.FULL);
         if (!item.nested().isEmpty() && item.alias().isEmpty()) {
             item.nested().forEach(this::add);
             return;
@@ -65,7 +69,9 @@ public final class FromScope {
         }
         Binding first = holders.get(0);
         boolean certain = holders.size() == 1
-                || (mergesColumns && holders.stream().allMatch(holder -> holder.comparesLike(first, false)));
+                || (mergesColumns
+                        && !mergesRightward
+                        && holders.stream().allMatch(holder -> holder.comparesLike(first, false)));
         return certain ? Optional.of(first) : Optional.empty();
     }
 

@@ -17,6 +17,11 @@ import java.util.regex.Pattern;
 public final class ErrorFilter {
     private static final String LEFT_OUT = "…";
     private static final Pattern QUOTATION = Pattern.compile("(?s)(?<!\\w)(['\"`])(.*?)(\\1(?!\\w)|\\z)");
+    private static final Pattern QUOTE = Pattern.compile("(?<!\\w)['\"`]");
+
+    /** Any but one that is quoted by itself, as in a syntax error. */
+    private static final Pattern PARENTHESIS = Pattern.compile("(?<!['\"`])\\(|\\((?!['\"`])");
+
     private static final Pattern NEAR = Pattern.compile("(?s)(?<=near ')(.*?)(\\.\\.\\.)?(?=' at line \\d+\\z)");
     private static final Pattern NUMBER = Pattern.compile("(?<![\\w#])\\d+");
     private static final Pattern CLAUSE =
@@ -38,9 +43,11 @@ public final class ErrorFilter {
         Integer reported = error.position();
         Optional<Integer> position = reported == null ? Optional.empty() : query.position(reported);
         String state = Objects.requireNonNullElse(error.sqlState(), "");
-        boolean inRule = (reported != null && position.isEmpty() && state.startsWith("42"))
+        boolean inRule = (reported != null && query.isInRule(reported) && state.startsWith("42"))
                 || RAISED_BY_ROUTINES.stream().anyMatch(state::startsWith);
-        if (error.missingTable() != null || (inRule && query.holdsRules())) {
+        // SQLite takes the x of a mistyped x.* for a missing table.
+        String missing = error.missingTable();
+        if ((missing != null && !own.include(query.restore(missing))) || (inRule && query.holdsRules())) {
             // The message may quote data, which the log must not hold either.
             return RuleFault.closing("a rule or a view failed while a query ran, with SQLSTATE " + state);
         }
@@ -65,10 +72,21 @@ public final class ErrorFilter {
         if (!query.holdsRules()) {
             return restored;
         }
-        String quoted = withoutForeignQuotations(restored);
+        String quoted = withoutForeignQuotations(withoutExpression(restored));
         return state.startsWith(DATA_EXCEPTION)
                 ? NUMBER.matcher(quoted).replaceAll(number -> own.include(number.group()) ? number.group() : LEFT_OUT)
                 : quoted;
+    }
+
+    /**
+     * An engine that prints an expression does not escape the quotes in it, and may cut it short. A caller's strings
+     * could then put a rule outside every quotation, or have a guess at it confirmed. So all after the first quote goes.
+     */
+    private static String withoutExpression(String text) {
+        Matcher quote = QUOTE.matcher(text);
+        return quote.find() && PARENTHESIS.matcher(text).find(quote.start())
+                ? text.substring(0, quote.end()) + LEFT_OUT + quote.group()
+                : text;
     }
 
     /** A value may hold quotes itself, so everything from the first foreign quotation to the last quote goes. */

@@ -20,7 +20,7 @@ final class FreshNames {
             candidate = "s" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "_";
         }
         prefix = candidate;
-        pattern = Pattern.compile("\\b" + prefix + "\\d+");
+        pattern = Pattern.compile("\\b(" + prefix + "\\d+)(?: AS (?!" + prefix + ")(\\w+|\"\\w+\"))?");
     }
 
     /** Returns a new name, for which the caller is shown the given one. */
@@ -30,8 +30,13 @@ final class FreshNames {
         return name;
     }
 
+    /** Where an engine prints a made-up name with the caller's as its alias, only the caller's stays. */
     String restore(String text) {
-        return pattern.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(originals.getOrDefault(found.group(), found.group())));
+        return pattern.matcher(text).replaceAll(found -> {
+            String original = originals.getOrDefault(found.group(1), found.group(1));
+            String alias = found.group(2);
+            boolean repeats = alias != null && alias.replace("\"", "").equalsIgnoreCase(original);
+            return Matcher.quoteReplacement(repeats ? alias : original + (alias == null ? "" : " AS " + alias));
+        });
     }
 }

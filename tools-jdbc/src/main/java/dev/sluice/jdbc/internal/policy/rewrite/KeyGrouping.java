@@ -29,6 +29,8 @@ import java.util.stream.IntStream;
  * are added to the grouping, which splits no group. One that has no equality is grouped, and read back, as text.
  */
 final class KeyGrouping {
+    private static final Set<String> GROUPING_SETS = Set.of("ROLLUP", "CUBE", "GROUPING");
+
     private final Sources sources;
     private final Query query;
     private final Splice splice;
@@ -162,12 +164,15 @@ final class KeyGrouping {
                 .toList();
         StringBuilder keys = new StringBuilder();
         for (ShownColumn column : source.columns()) {
-            if (!stars.isEmpty() || !select.called(column.name()).isEmpty()) {
+            List<Name> uses = select.called(column.name());
+            if ((!stars.isEmpty() || !uses.isEmpty())
+                    && uses.stream().noneMatch(use -> isInGroupingSet(use, select, source))) {
                 keys.append(", ").append(column(alias, column)).append(isIncomparable(column) ? "::text" : "");
             }
         }
         boolean comparable = source.columns().stream().noneMatch(KeyGrouping::isIncomparable);
-        if (comparable && select.called(source.name().value()).stream().anyMatch(name -> isWholeRow(name, source))) {
+        if (comparable
+                && select.called(source.name().value()).stream().anyMatch(name -> isWholeRow(name, source, stars))) {
             keys.append(", ").append(alias);
         }
         List<Span> groupBy = select.block().groupBy();
@@ -177,16 +182,25 @@ final class KeyGrouping {
         }
     }
 
+    /** As a key of every set, such a column would no longer be null in the subtotals. */
+    private boolean isInGroupingSet(Name name, Grouped select, Source source) {
+        return select.block().groupBy().stream()
+                        .filter(item -> item.contains(name.span()))
+                        .anyMatch(item ->
+                                GROUPING_SETS.contains(query.tokens(item).get(0).key()))
+                && select.scope().bind(name).map(Binding::source).equals(Optional.of(source));
+    }
+
     private boolean isStarOf(Span star, FromScope scope, Source source) {
         List<Token> tokens = query.tokens(star);
         return tokens.size() < 3
                 || scope.named(tokens.get(tokens.size() - 3).value()).equals(Optional.of(source));
     }
 
-    private boolean isWholeRow(Name name, Source source) {
+    private boolean isWholeRow(Name name, Source source, List<Span> stars) {
         return !name.isQualified()
                 && !name.span().equals(source.name().span())
-                && !query.sql().startsWith(".", name.span().end());
+                && stars.stream().noneMatch(star -> star.contains(name.span()));
     }
 
     private void readBackFromText(Grouped select, Source source, String alias, List<Span> stars) {

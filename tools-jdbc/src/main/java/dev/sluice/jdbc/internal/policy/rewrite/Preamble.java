@@ -5,12 +5,14 @@ import dev.sluice.jdbc.internal.relation.Quirk;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The WITH entries that go before all of a caller's own. Up there a rule has no outer query whose names it could
@@ -21,13 +23,18 @@ final class Preamble {
     private static final int PAST_ANY_LABEL = 300;
 
     private static final int MOST_REPEATED = 4 << 20;
+    private static final Set<String> LAST_CLAUSES = Words.setOf("ORDER LIMIT OFFSET FETCH");
+
+    /** Where the entries stand in the text that runs, and where those among them that hold rules do. */
+    record Extent(Span whole, Span rules) {}
 
     private final FreshNames names;
     private final boolean repeats;
     private final String hint;
     private final boolean listsColumns;
     private final Map<String, String> defined = new HashMap<>();
-    private final List<String> definitions = new ArrayList<>();
+    private final List<String> rules = new ArrayList<>();
+    private final List<String> fences = new ArrayList<>();
     private final List<String> shadows = new ArrayList<>();
 
     Preamble(FreshNames names, PolicyDialect dialect) {
@@ -37,8 +44,17 @@ final class Preamble {
         this.listsColumns = dialect.has(Quirk.RECURSION_LISTS_COLUMNS);
     }
 
-    /** Returns a name for a query, and the same one whenever it is given the same query. */
-    String define(String select, String columns, String shownAs) {
+    /** Returns a name for a query that applies rules, and the same one whenever it is given the same query. */
+    String defineRuled(String select, String columns, String shownAs) {
+        return define(rules, select, columns, shownAs);
+    }
+
+    /** Does the same for a query that reads those, under conditions of the caller's. */
+    String defineFenced(String select, String columns, String shownAs) {
+        return define(fences, select, columns, shownAs);
+    }
+
+    private String define(List<String> definitions, String select, String columns, String shownAs) {
         return defined.computeIfAbsent(select, key -> {
             String name = names.next(shownAs);
             definitions.add(head(name, columns) + hint + "(" + select + ")");
@@ -56,11 +72,12 @@ final class Preamble {
     }
 
     /** Adds the entries to the query's leading WITH list, or as one, and returns where they will stand. */
-    Span addTo(Query query, Splice splice) {
-        List<String> entries = new ArrayList<>(definitions);
+    Extent addTo(Query query, Splice splice) {
+        List<String> entries = new ArrayList<>(rules);
+        entries.addAll(fences);
         entries.addAll(shadows);
         if (entries.isEmpty()) {
-            return new Span(0, 0);
+            return new Extent(new Span(0, 0), new Span(0, 0));
         }
         List<Token> tokens = withoutParentheses(query.tokens());
         boolean hasList = tokens.get(0).is("WITH");
@@ -68,12 +85,16 @@ final class Preamble {
                 ? tokens.get(tokens.get(1).is("RECURSIVE") ? 1 : 0)
                 : query.tokens().get(0);
         int offset = hasList ? first.end() : first.start();
-        String text = (hasList ? " " : "WITH ") + String.join(", ", entries) + (hasList ? ", " : " ");
+        String opening = hasList ? " " : "WITH ";
+        String text = opening + String.join(", ", entries) + (hasList ? ", " : " ");
         splice.insertSecret(offset, text);
         if (repeats) {
             repeatInSubqueries(tokens, String.join(", ", entries), splice);
         }
-        return new Span(offset, offset + text.length());
+        int start = offset + opening.length();
+        return new Extent(
+                new Span(offset, offset + text.length()),
+                new Span(start, start + String.join(", ", rules).length()));
     }
 
     /** There the entries may be part of an expression, so a blank one goes first, to keep them out of its label. */
@@ -95,18 +116,21 @@ final class Preamble {
         }
     }
 
-    /** A query that is all in parentheses may have its list inside them, and can take no second one outside. */
+    /**
+     * A query in parentheses may have its list inside them, and can take no second one outside, even if an ordering or
+     * a limit follows. One of those with a subquery of its own might not see a list inside.
+     */
     private static List<Token> withoutParentheses(List<Token> tokens) {
         if (!tokens.get(0).is("(")) {
             return tokens;
         }
-        int depth = 0;
-        for (Token token : tokens.subList(0, tokens.size() - 1)) {
-            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-            if (depth == 0) {
-                return tokens;
-            }
+        int end = 1;
+        for (int depth = 1; depth > 0; end++) {
+            depth += tokens.get(end).is("(") ? 1 : tokens.get(end).is(")") ? -1 : 0;
         }
-        return withoutParentheses(tokens.subList(1, tokens.size() - 1));
+        List<Token> rest = tokens.subList(end, tokens.size());
+        boolean alone = rest.stream().limit(1).allMatch(token -> LAST_CLAUSES.contains(token.key()))
+                && rest.stream().noneMatch(token -> token.is("("));
+        return alone && end > 2 ? withoutParentheses(tokens.subList(1, end - 1)) : tokens;
     }
 }

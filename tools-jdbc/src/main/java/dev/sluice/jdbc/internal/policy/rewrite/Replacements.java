@@ -51,7 +51,7 @@ final class Replacements {
         }
         String where = table.filter().map(filter -> " WHERE " + filter).orElse("");
         String select = "SELECT " + columns + " FROM " + from + where;
-        shown.put(source, preamble.define(select, names(source.columns()), tableName(source)));
+        shown.put(source, preamble.defineRuled(select, names(source.columns()), tableName(source)));
     }
 
     boolean replaces(Source source) {
@@ -75,7 +75,7 @@ final class Replacements {
         String rows = "SELECT " + columns + " FROM " + unfenced(source)
                 + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
         String select = fencing.apply(rows);
-        return correlations.isEmpty() ? preamble.define(select, columns, tableName(source)) : "(" + select + ")";
+        return correlations.isEmpty() ? preamble.defineFenced(select, columns, tableName(source)) : "(" + select + ")";
     }
 
     private List<ShownColumn> fencedColumns(Source source) {

@@ -35,6 +35,7 @@ public final class Rewriter {
     private final FreshNames names;
     private final Preamble preamble;
     private final Wanted wanted;
+    private final Stars stars;
 
     public Rewriter(Query query, Dialect dialect, Visibility visibility, Catalog visible, RuleCompiler compiler) {
         this.query = query;
@@ -46,6 +47,7 @@ public final class Rewriter {
         this.names = new FreshNames(query.sql());
         this.preamble = new Preamble(names, dialect.policy());
         this.wanted = new Wanted(query);
+        this.stars = new Stars(query);
     }
 
     /**
@@ -69,6 +71,7 @@ public final class Rewriter {
         Aliases aliases = new Aliases(sources, replacements::replaces, names);
         replaceTables(sources, replacements, aliases, filtersAtScan);
         renameCommonTables();
+        stars.spellOut(sources, aliases::of, splice);
         aliases.mendQualifiedColumns(visibility, splice);
         if (dialect.policy().has(Quirk.GROUPS_BY_STORED_KEY)) {
             new KeyGrouping(sources, splice).mend(aliases::of);
@@ -98,7 +101,8 @@ public final class Rewriter {
         List<Source> sources = new ArrayList<>();
         for (int i = 0; i < references.size(); i++) {
             Exposure exposure = visibility.exposure(relations.get(i));
-            sources.add(new Source(references.get(i), exposure, wanted.columnsOf(exposure)));
+            TableReference reference = references.get(i);
+            sources.add(new Source(reference, exposure, wanted.columnsOf(exposure, stars.canSkipColumnsOf(reference))));
         }
         return new Sources(query, dialect.policy(), sources);
     }
@@ -115,7 +119,7 @@ public final class Rewriter {
             TableReference reference = source.reference();
             Optional<String> alias = aliases.of(source);
             if (alias.isPresent()) {
-                String rows = fenced && source.exposure().isFiltered()
+                String rows = (fenced && source.exposure().isFiltered()) || maySearchHiddenColumns(source)
                         ? replacements.fenced(source)
                         : replacements.unfenced(source);
                 splice.replace(reference.span(), standIn(reference, rows, alias.get()));
@@ -124,6 +128,13 @@ public final class Rewriter {
                 splice.replace(reference.name().span(), replacements.unfenced(source));
             }
         }
+    }
+
+    /** A search cannot pass a fence, and so cannot reach the index. */
+    private boolean maySearchHiddenColumns(Source source) {
+        return dialect.policy().has(Quirk.SEARCHES_NAME_COLUMNS)
+                && source.exposure().relation().kind() == Relation.Kind.DERIVED
+                && wanted.says("match");
     }
 
     private String standIn(TableReference reference, String rows, String alias) {

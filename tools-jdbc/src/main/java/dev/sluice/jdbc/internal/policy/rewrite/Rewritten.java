@@ -4,6 +4,8 @@ import dev.sluice.jdbc.internal.policy.fence.Source;
 import dev.sluice.jdbc.internal.policy.fence.Sources;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.jdbc.internal.sql.Token;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -19,20 +21,30 @@ public final class Rewritten {
     private final String sql;
     private final String searchable;
     private final Span preamble;
+    private final Span rules;
+    private final TypedLabels typed;
     private final boolean filtersAtScan;
     private final Map<String, Optional<String>> trueNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    Rewritten(Sources sources, Splice splice, FreshNames names, Span preamble, boolean filtersAtScan) {
+    Rewritten(Sources sources, Splice splice, FreshNames names, Preamble.Extent extent, boolean filtersAtScan) {
         this.sources = sources;
         this.splice = splice;
         this.names = names;
         this.sql = splice.apply();
         this.searchable = splice.applyWithoutSecrets();
-        this.preamble = preamble;
+        this.preamble = extent.whole();
+        this.rules = extent.rules();
+        this.typed = new TypedLabels(sources);
         this.filtersAtScan = filtersAtScan;
         for (Source source : sources.all()) {
             source.columns()
                     .forEach(column -> trueNames.computeIfAbsent(column.name(), name -> trueName(source, column)));
+        }
+        List<Token> tokens = sources.query().tokens();
+        for (int i = 1; i < tokens.size(); i++) {
+            if (tokens.get(i - 1).is("AS")) {
+                trueNames.replace(tokens.get(i).value(), Optional.empty());
+            }
         }
     }
 
@@ -61,12 +73,21 @@ public final class Rewritten {
 
     /** Returns the caller's own position for one in the SQL that ran, both in characters from 1. */
     public Optional<Integer> position(int reported) {
-        int offset =
-                sql.offsetByCodePoints(0, Math.max(0, Math.min(reported - 1, sql.codePointCount(0, sql.length()))));
+        int offset = offsetOf(reported);
         if (offset >= preamble.start() && offset < preamble.end()) {
             return Optional.empty();
         }
         return Optional.of(caller().codePointCount(0, splice.originOf(offset).start()) + 1);
+    }
+
+    /** Tells whether a position in the SQL that ran lies in a rule. The caller's own conditions are copied near them. */
+    public boolean isInRule(int reported) {
+        int offset = offsetOf(reported);
+        return offset >= rules.start() && offset < rules.end();
+    }
+
+    private int offsetOf(int reported) {
+        return sql.offsetByCodePoints(0, Math.max(0, Math.min(reported - 1, sql.codePointCount(0, sql.length()))));
     }
 
     /** Returns the caller's own text for a piece of the SQL that ran, unless it is part of a rule or not there. */
@@ -85,8 +106,12 @@ public final class Rewritten {
         return names.restore(text);
     }
 
-    /** Returns the label that a column would have had, on an engine that labels an expression with its text. */
-    public String label(String reported) {
+    /** Returns the label that the column at a place, counted from zero, would have had without the rewriting. */
+    public String label(int place, String reported) {
+        return typed.of(place, label(reported));
+    }
+
+    private String label(String reported) {
         Optional<String> ofColumn = trueNames.get(reported);
         if (ofColumn != null) {
             return ofColumn.orElse(reported);

@@ -37,17 +37,21 @@ final class Wanted {
     }
 
     boolean names(ShownColumn column) {
-        return folded.contains(column.name().toLowerCase(Locale.ROOT));
+        return says(column.name());
+    }
+
+    boolean says(String word) {
+        return folded.contains(word.toLowerCase(Locale.ROOT));
     }
 
     boolean takesWholeRows() {
         return takesWholeRows;
     }
 
-    /** A subquery cannot keep a column out of its star, so one that a star skips is offered only where none is used. */
-    List<ShownColumn> columnsOf(Exposure exposure) {
+    /** A column that a star skips is offered only if it is named, and can be kept out of the stars over its table. */
+    List<ShownColumn> columnsOf(Exposure exposure, boolean starsCanSkip) {
         return exposure.columns().stream()
-                .filter(column -> column.field().listed() || (names(column) && !takesWholeRows))
+                .filter(column -> column.field().listed() || (names(column) && (starsCanSkip || !takesWholeRows)))
                 .toList();
     }
 }

@@ -71,7 +71,7 @@ public final class Derivations {
                 .toList());
         List<Relation> below = new ArrayList<>();
         for (Map.Entry<Relation, List<List<String>>> each : named.entrySet()) {
-            Optional<List<Relation>> resolved = resolve(each.getValue());
+            Optional<List<Relation>> resolved = resolve(each.getValue(), each.getKey());
             sources.put(each.getKey(), resolved);
             resolved.ifPresent(below::addAll);
         }
@@ -93,10 +93,10 @@ public final class Derivations {
         return Optional.of(names);
     }
 
-    private Optional<List<Relation>> resolve(List<List<String>> names) throws SQLException {
+    private Optional<List<Relation>> resolve(List<List<String>> names, Relation derived) throws SQLException {
         List<Relation> resolved = new ArrayList<>();
         for (List<String> parts : names) {
-            List<Relation> candidates = directory.candidates(parts);
+            List<Relation> candidates = directory.candidates(parts, derived);
             if (candidates.isEmpty()) {
                 return Optional.empty();
             }

@@ -113,6 +113,17 @@ public final class Directory {
         return within(last == 0 ? path() : relations.schemasMeant(parts.subList(0, last)), parts.get(last));
     }
 
+    /** Returns what such a name may mean in the definition of a view. */
+    List<Relation> candidates(List<String> parts, Relation view) throws SQLException {
+        int last = parts.size() - 1;
+        List<Relation> candidates = new ArrayList<>();
+        if (relations.isSoughtBesideView(parts.subList(0, last))) {
+            candidates.addAll(within(List.of(view.name().schema()), parts.get(last)));
+        }
+        candidates.addAll(candidates(parts));
+        return candidates;
+    }
+
     private List<Relation> within(List<String> schemas, String name) throws SQLException {
         load(List.of(name));
         List<Relation> candidates = new ArrayList<>();
