@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.Caller;
@@ -76,6 +77,16 @@ final class DuckDbPolicyTest extends PolicySuite {
                 .startsWith("(SELECT count_star() FROM sales");
     }
 
+    /** As above, the label gains aliases. */
+    @Test
+    @Override
+    void aSubquerysOwnWithListIsRuledAndNoLabelQuotesTheRule() {
+        String sql = "SELECT (WITH a AS (SELECT id FROM sales) SELECT count(*) FROM a)";
+
+        assertThat(support.rows(sql)).isEqualTo("[[2]]");
+        assertThat(labels(support, sql).get(0)).contains("FROM sales").doesNotContain("tenant_id", "sluice_");
+    }
+
     /** DuckDB stores no generated column. */
     @Test
     @Override
@@ -84,6 +95,18 @@ final class DuckDbPolicyTest extends PolicySuite {
                 engine().createDatabase("CREATE TABLE badges (id INTEGER, pin TEXT, a AS (upper(pin)), b AS (id + 1))");
         try (Caller caller = Ruled.by(database, Policy.open().hideColumns("badges.pin"))) {
             assertThat(labels(caller, "FROM badges")).containsExactly("id", "b");
+        }
+    }
+
+    @Test
+    @Override
+    void whatIsComputedFromAHiddenColumnIsHiddenInAnyAlphabet() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE homes (id INTEGER, straße TEXT, 名前 TEXT, a AS (upper(straße)), b AS (upper(名前)))
+                """);
+        try (Caller caller =
+                Ruled.by(database, Policy.open().hideColumns("homes.straße").mask("homes.名前", Mask.REDACT))) {
+            assertThat(labels(caller, "FROM homes")).containsExactly("id", "名前");
         }
     }
 
