@@ -9,6 +9,7 @@ import dev.sluice.access.Policy;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.jdbc.testing.TestEngines;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolResult;
 import java.util.List;
@@ -234,9 +235,9 @@ abstract class PolicySuite extends VisibilitySuite {
     void whatIsComputedFromAHiddenColumnIsHiddenInAnyAlphabet() {
         TestDatabase database = engine().createDatabase("""
                 CREATE TABLE homes (id INTEGER, straße VARCHAR(9), 名前 VARCHAR(9),
-                  a VARCHAR(9) GENERATED ALWAYS AS (upper(straße)) STORED,
-                  b VARCHAR(9) GENERATED ALWAYS AS (upper(名前)) STORED)
-                """);
+                  a VARCHAR(9) GENERATED ALWAYS AS (upper(straße)) %1$s,
+                  b VARCHAR(9) GENERATED ALWAYS AS (upper(名前)) %1$s)
+                """.formatted(engine() == TestEngines.POSTGRES ? "STORED" : ""));
         try (Caller caller =
                 Ruled.by(database, Policy.open().hideColumns("homes.straße").mask("homes.名前", Mask.REDACT))) {
             assertThat(labels(caller, "SELECT * FROM homes")).containsExactly("id", "名前");

@@ -116,6 +116,14 @@ final class SqlitePolicyTest extends PolicySuite {
     }
 
     @Test
+    void aLongLabelIsNeverCut() {
+        for (int zeros = 58; zeros < 64; zeros++) {
+            String item = "main.sales.id" + " + 0".repeat(zeros);
+            assertThat(labels(support, "SELECT " + item + " FROM main.sales")).containsExactly(item);
+        }
+    }
+
+    @Test
     void settingsAreOnlyForPostgres() {
         assertThatIllegalStateException()
                 .isThrownBy(() -> Ruled.by(shop, Policy.open().databaseRole("reader")))

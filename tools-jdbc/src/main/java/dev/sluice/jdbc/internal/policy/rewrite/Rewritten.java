@@ -123,7 +123,7 @@ public final class Rewritten {
         Span start = splice.originOf(at);
         Span end = splice.originOf(at + reported.length());
         if (reported.length() >= CUT_LABEL) {
-            return cutLabel(start.start(), reported.length()).orElseGet(() -> restore(reported));
+            return longLabel(start.start(), end.start(), reported.length()).orElseGet(() -> restore(reported));
         }
         return start.start() == start.end() && end.start() == end.end() && start.start() < end.end()
                 ? caller().substring(start.start(), end.end())
@@ -136,13 +136,13 @@ public final class Rewritten {
                 .filter(name -> source.columns().stream().map(ShownColumn::name).anyMatch(name::equals));
     }
 
-    private Optional<String> cutLabel(int start, int length) {
-        boolean cut = length <= CUT_LABEL + 6;
+    /** A label that stops before its item's end was cut, and the caller's own would have been at the same length. */
+    private Optional<String> longLabel(int start, int stop, int length) {
         return sources.query().blocks().stream()
                 .flatMap(block -> block.select().stream())
                 .filter(item -> item.start() == start)
                 .findFirst()
-                .map(item -> caller().substring(start, cut ? Math.min(item.end(), start + length) : item.end()));
+                .map(item -> caller().substring(start, stop < item.end() ? Math.min(item.end(), start + length) : item.end()));
     }
 
     private String caller() {
