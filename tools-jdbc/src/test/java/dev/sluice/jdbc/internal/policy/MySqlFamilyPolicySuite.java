@@ -1,15 +1,18 @@
 package dev.sluice.jdbc.internal.policy;
 
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
+import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Policy on MySQL and MariaDB alike. */
@@ -87,6 +90,22 @@ abstract class MySqlFamilyPolicySuite extends PolicySuite {
         try (Caller caller = Ruled.by(database, Policy.open().hideColumns("homes.straße"))) {
             assertThat(caller.call("describe_table", "table", "homes").toString())
                     .doesNotContain("stra");
+        }
+    }
+
+    @Test
+    void anAttributeIsNotTakenForANumberThatItIsNot() {
+        Policy policy = Policy.open()
+                .rows("sal*", "person_id IN (7, :word)")
+                .rows("peo*", "name = :flag")
+                .rows("vau*", "id BETWEEN :low AND :word")
+                .rows("goo*", "id BETWEEN 1 AND 2 AND :word <> title AND (id = 1) = :flag");
+        Map<String, ?> attributes = Map.of("word", "3rd", "flag", false, "low", 0);
+        try (Caller caller = Ruled.by(JdbcConnection.of(shop.url()), policy, attributes)) {
+            for (String table : List.of("sales", "people", "vault")) {
+                refusal(caller, POLICY_ERROR, "SELECT * FROM " + table);
+            }
+            assertThat(caller.rows("SELECT id FROM goods")).isEqualTo("[[2]]");
         }
     }
 
