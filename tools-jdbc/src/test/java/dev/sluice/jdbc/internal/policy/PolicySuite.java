@@ -233,7 +233,8 @@ abstract class PolicySuite extends VisibilitySuite {
 
     @Test
     void whatIsComputedFromAHiddenColumnIsHiddenInAnyAlphabet() {
-        TestDatabase database = engine().createDatabase("""
+        TestDatabase database =
+                engine().createDatabase("""
                 CREATE TABLE homes (id INTEGER, straße VARCHAR(9), 名前 VARCHAR(9),
                   a VARCHAR(9) GENERATED ALWAYS AS (upper(straße)) %1$s,
                   b VARCHAR(9) GENERATED ALWAYS AS (upper(名前)) %1$s)

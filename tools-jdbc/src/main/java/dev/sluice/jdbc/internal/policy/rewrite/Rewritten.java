@@ -142,7 +142,8 @@ public final class Rewritten {
                 .flatMap(block -> block.select().stream())
                 .filter(item -> item.start() == start)
                 .findFirst()
-                .map(item -> caller().substring(start, stop < item.end() ? Math.min(item.end(), start + length) : item.end()));
+                .map(item -> caller().substring(
+                                start, stop < item.end() ? Math.min(item.end(), start + length) : item.end()));
     }
 
     private String caller() {
