@@ -112,6 +112,8 @@ abstract class MySqlEngine extends ServerEngine {
     private static List<String> command(Path program, Path folder, String... options) {
         List<String> command =
                 new ArrayList<>(List.of(program.toString(), "--no-defaults", "--datadir=" + folder.resolve("data")));
+        // A server that starts deletes every temporary table that it finds, another server's too.
+        command.add("--tmpdir=" + folder);
         if (Programs.isRoot()) {
             command.add("--user=root");
         }
