@@ -83,6 +83,19 @@ final class PostgresToolsTest extends ServerSuite {
         }
     }
 
+    @Test
+    void keepsItsConnectionAfterSqlThatTheServerDoesNotSupport() {
+        try (Caller single = Caller.of(JdbcConnection.of(shop.url()).withPoolSize(1), Limits.defaults())) {
+            String session = single.rows("SELECT pg_backend_pid()");
+            single.refused(
+                    ErrorCode.SQL_ERROR,
+                    "run_select",
+                    "sql",
+                    "SELECT 1 FROM orders a FULL JOIN orders b ON a.id < b.id");
+            assertThat(single.rows("SELECT pg_backend_pid()")).isEqualTo(session);
+        }
+    }
+
     /** The driver, unlike the server, takes this comment to end where it starts, and a literal to follow. */
     @Test
     void answersAQueryThatTheDriverMisreads() {

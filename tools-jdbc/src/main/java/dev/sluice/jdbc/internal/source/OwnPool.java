@@ -114,6 +114,7 @@ final class OwnPool implements Pool {
             config.setValidationTimeout(1_000);
             config.setInitializationFailTimeout(-1);
             config.setScheduledExecutor(Housekeeper.SHARED);
+            config.setExceptionOverride(new KeepAfterUnsupportedSql());
             config.validate();
             started = new Started(new HikariPool(config), attempts);
         }
