@@ -61,7 +61,10 @@ final class CallResponse implements AutoCloseable {
     void sendReply(int status, byte[] message) throws IOException {
         close();
         if (!started) {
-            sendWhole(response, status, message);
+            // Without a length, the reply ends only once the servlet returns, and so after the request has left its quota.
+            response.setStatus(status);
+            response.setContentType(APPLICATION_JSON);
+            response.getOutputStream().write(message);
         } else if (asEvents) {
             write(EVENT_START, message, EVENT_END);
         } else {
