@@ -97,6 +97,10 @@ final class Deadline implements AutoCloseable {
     }
 
     private synchronized void arm() {
+        if (TIMER.getQueue().isEmpty()) {
+            // The timer's thread is woken whenever a task comes first in its queue. Behind this one, few calls do.
+            Future<?> unused = TIMER.schedule(() -> {}, 1, SECONDS);
+        }
         alarm = TIMER.schedule(() -> stop(ErrorCode.TIMEOUT), timeout.toNanos(), NANOSECONDS);
     }
 
