@@ -46,10 +46,17 @@ public final class Relay implements AutoCloseable {
     private void accept() throws IOException {
         while (!listener.isClosed()) {
             Socket client = listener.accept();
-            Socket server = new Socket(target.host(), target.port());
+            inBackground(() -> serve(client));
+        }
+    }
+
+    /** Hangs up on the client if the engine is down. */
+    private void serve(Socket client) throws IOException {
+        try (client;
+                Socket server = new Socket(target.host(), target.port())) {
             sockets.addAll(List.of(client, server));
-            inBackground(() -> copy(client, server, this::heardClient));
             inBackground(() -> copy(server, client, () -> answered.set(true)));
+            copy(client, server, this::heardClient);
         }
     }
 
