@@ -61,7 +61,8 @@ final class CallResponse implements AutoCloseable {
     void sendReply(int status, byte[] message) throws IOException {
         close();
         if (!started) {
-            // Without a length, the reply ends only once the servlet returns, and so after the request has left its quota.
+            // Without a length, the reply ends only once the servlet returns, and so after the request has left its
+            // quota.
             response.setStatus(status);
             response.setContentType(APPLICATION_JSON);
             response.getOutputStream().write(message);
