@@ -33,6 +33,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- True in the modules that are not libraries. -->
     <program>false</program>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <!-- Tests run in a zone with a daylight-saving gap and a locale with its own casing: neither may change a result. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=America/New_York -Duser.language=tr -Duser.country=TR</argLine>
   </properties>

@@ -1,6 +1,7 @@
 package dev.sluice.stdio;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sluice.jdbc.testing.Await;
 import java.io.File;
@@ -61,6 +62,7 @@ class LauncherIT {
                         && cached().noneMatch(name -> name.endsWith(".work")));
         Run again = launch(link, Map.of("SLUICE_JAVA_OPTS", "-Xshare:on -Xlog:class+load:stderr"), "--version");
         assertThat(again.out()).matches("sluice \\d\\S+\n");
+        assumeFalse(LAUNCHER.toUri().toString().contains("%"), "Java 17 archives no class from such a path");
         assertThat(again.err()).contains("dev.sluice.stdio.Main source: shared objects file");
     }
 
