@@ -18,6 +18,8 @@ public enum Quirk {
     CORRELATED_FENCES,
     /** The entries of a subquery's WITH list may not see those of the lists around it. */
     CLOSED_WITH_LISTS,
+    /** A subquery's condition that has a subquery of its own may be lost when it is merged into an outer join. */
+    LOSES_SEMI_JOINS,
     /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
     GROUPS_BY_STORED_KEY,
     /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */

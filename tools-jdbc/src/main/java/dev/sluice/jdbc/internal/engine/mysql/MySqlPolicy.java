@@ -23,6 +23,7 @@ final class MySqlPolicy implements PolicyDialect {
             Quirk.PIPES_MEAN_OR,
             Quirk.STORES_FENCED_ROWS,
             Quirk.CLOSED_WITH_LISTS,
+            Quirk.LOSES_SEMI_JOINS,
             Quirk.LABELS_AS_TYPED,
             Quirk.READS_WHILE_PLANNING);
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""

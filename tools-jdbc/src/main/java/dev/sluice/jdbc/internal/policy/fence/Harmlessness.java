@@ -54,7 +54,10 @@ public final class Harmlessness {
 
     /** Returns true only if the proof succeeds. */
     public static boolean holds(Sources sources, boolean filtersAtScan) {
-        return sources.dialect().has(Quirk.SAFE_COMPARISONS) && new Harmlessness(sources, filtersAtScan).statement();
+        PolicyDialect dialect = sources.dialect();
+        return dialect.has(Quirk.SAFE_COMPARISONS)
+                && (filtersAtScan || !dialect.has(Quirk.LOSES_SEMI_JOINS))
+                && new Harmlessness(sources, filtersAtScan).statement();
     }
 
     private boolean statement() {
