@@ -2,6 +2,8 @@ package dev.sluice.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.access.Policy;
+import dev.sluice.jdbc.internal.policy.Ruled;
 import dev.sluice.jdbc.testing.Authority;
 import dev.sluice.jdbc.testing.Await;
 import dev.sluice.jdbc.testing.Caller;
@@ -19,6 +21,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** TLS as psql means it, and PgBouncer in transaction mode. */
@@ -70,7 +73,7 @@ final class PostgresNetworkTest {
         String address = "127.0.0.1:" + startPgBouncer();
         String url = shop.url().replace(POSTGRES.address().toString(), address);
         try (Caller first = Caller.of(url);
-                Caller second = Caller.of(url)) {
+                Caller second = Ruled.by(JdbcConnection.of(url), Policy.open().rows("orders", "id > 1"), Map.of())) {
             Await.until(
                     "PgBouncer",
                     ServerSuite.PATIENCE,
@@ -79,7 +82,7 @@ final class PostgresNetworkTest {
                 for (Caller caller : List.of(first, second)) {
                     assertThat(caller.call("describe_table", "table", "orders").path("columns"))
                             .hasSize(3);
-                    assertThat(caller.call("run_select", "sql", "SELECT generate_series(1, 500)")
+                    assertThat(caller.call("run_select", "sql", "SELECT generate_series(1, 500)", "max_rows", 100)
                                     .path("returned")
                                     .asInt())
                             .isEqualTo(100);
@@ -90,9 +93,11 @@ final class PostgresNetworkTest {
                         "jdbc:postgresql://" + address + "/" + shop.name(), POSTGRES.user(), POSTGRES.password());
                 Statement statement = next.createStatement();
                 ResultSet row = statement.executeQuery(
-                        "SELECT current_setting('statement_timeout') || current_setting('transaction_read_only')")) {
+                        "SELECT current_setting('statement_timeout') || current_setting('transaction_read_only'),"
+                                + " (SELECT count(*) FROM pg_prepared_statements)")) {
             row.next();
             assertThat(row.getString(1)).isEqualTo("0off");
+            assertThat(row.getInt(2)).as("prepared statements").isZero();
         }
     }
 

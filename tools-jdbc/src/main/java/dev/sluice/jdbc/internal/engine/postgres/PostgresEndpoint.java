@@ -116,7 +116,7 @@ final class PostgresEndpoint implements Endpoint {
         properties.setProperty("preferQueryMode", "extended");
         properties.setProperty("readOnlyMode", "transaction");
         properties.setProperty("autosave", "never");
-        // PgBouncer may hand a named statement's next use to another server.
+        // PgBouncer may hand a named statement's next use to another server. PostgresTransaction names a few.
         properties.setProperty("prepareThreshold", "0");
         properties.setProperty("binaryTransfer", "false");
         properties.setProperty("maxResultBuffer", String.valueOf(FetchBound.BYTES));

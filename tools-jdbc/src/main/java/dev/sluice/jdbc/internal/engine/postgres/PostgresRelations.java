@@ -22,7 +22,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads PostgreSQL's catalog for policy. The questions that every call asks go by index. */
+/**
+ * Reads PostgreSQL's catalog for policy. The questions that every call asks go by index. Their lists stand in
+ * subqueries, where the planner cannot count them, so that one plan serves every call.
+ */
 final class PostgresRelations implements Relations {
     private static final String RELATIONS = """
             SELECT n.nspname, c.relname, c.oid,
@@ -31,22 +34,33 @@ final class PostgresRelations implements Relations {
                         WHEN c.relkind IN ('v', 'm') THEN 'DERIVED'
                         WHEN (SELECT true FROM pg_catalog.pg_inherits i WHERE i.inhrelid = c.oid LIMIT 1) THEN 'CHILD'
                         ELSE 'STORED' END
-            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-            WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'S', 't') AND
+            FROM %s JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm', 'S', 't')
             """;
+
+    private static final String NAMED = RELATIONS.formatted("""
+            pg_catalog.unnest((SELECT ?::pg_catalog.name[])) word,
+            LATERAL (SELECT * FROM pg_catalog.pg_class WHERE relname = word OFFSET 0) c""");
+
+    /** The engine lowers only ASCII in a name, so every name with other letters is returned. */
+    private static final String NAMED_IGNORING_CASE = RELATIONS.formatted("pg_catalog.pg_class c")
+            + "AND (pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')";
 
     /** A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
     private static final String FIELDS = """
             SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
                    CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END, a.attcollation,
-                   (SELECT a.attnum = ANY (k.conkey) FROM pg_catalog.pg_constraint k
-                    WHERE k.conrelid = a.attrelid AND k.contype = 'p'),
+                   a.attnum = ANY (k.conkey),
                    pg_catalog.has_column_privilege(a.attrelid, a.attnum, 'SELECT'),
                    CASE WHEN a.attgenerated <> '' THEN
                         (SELECT '(' || pg_catalog.pg_get_expr(d.adbin, d.adrelid) || ')' FROM pg_catalog.pg_attrdef d
                          WHERE d.adrelid = a.attrelid AND d.adnum = a.attnum) END
-            FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
-            WHERE a.attrelid = ANY (?::pg_catalog.oid[]) AND a.attnum > 0 AND NOT a.attisdropped
+            FROM pg_catalog.unnest((SELECT ?::pg_catalog.oid[])) wanted
+            LEFT JOIN LATERAL (SELECT conkey FROM pg_catalog.pg_constraint
+                               WHERE conrelid = wanted AND contype = 'p' LIMIT 1) k ON true,
+            LATERAL (SELECT * FROM pg_catalog.pg_attribute WHERE attrelid = wanted AND attnum > 0 OFFSET 0) a,
+            LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t
+            WHERE NOT a.attisdropped
             ORDER BY a.attrelid, a.attnum
             """;
 
@@ -70,6 +84,9 @@ final class PostgresRelations implements Relations {
             WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
             """;
 
+    /** A kept plan may date from a much smaller catalog, which a long list would pay for many times over. */
+    private static final int LONGEST_FREQUENT_LIST = 100;
+
     private static final Set<Long> NUMBERS = Set.of(20L, 21L, 23L, 700L, 701L, 1700L);
     private static final Set<Long> BYTEA_UUID_JSONB = Set.of(17L, 2950L, 3802L);
     private static final Set<Long> JSON_XML_AND_THEIR_ARRAYS = Set.of(114L, 142L, 143L, 199L);
@@ -85,7 +102,9 @@ final class PostgresRelations implements Relations {
 
     @Override
     public List<String> searchPath() throws SQLException {
-        return session.query("SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))", row -> row.getString(1));
+        return session.query(
+                PostgresTransaction.FREQUENT + "SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))",
+                row -> row.getString(1));
     }
 
     @Override
@@ -115,20 +134,17 @@ final class PostgresRelations implements Relations {
 
     @Override
     public List<Relation> named(Collection<String> names) throws SQLException {
-        return relations("c.relname = ANY (?::pg_catalog.name[])", names.stream());
+        return relations(frequent(NAMED, names), names.stream());
     }
 
-    /** The engine lowers only ASCII in a name, so every name with other letters is returned. */
     @Override
     public List<Relation> namedIgnoringCase(Collection<String> names) throws SQLException {
-        return relations(
-                "(pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')",
-                names.stream().map(Words::lower));
+        return relations(NAMED_IGNORING_CASE, names.stream().map(Words::lower));
     }
 
-    private List<Relation> relations(String condition, Stream<String> names) throws SQLException {
+    private List<Relation> relations(String sql, Stream<String> names) throws SQLException {
         List<Relation> found = session.query(
-                RELATIONS + condition,
+                sql,
                 row -> new Relation(name(row, 1), Relation.Kind.valueOf(row.getString(4)), row.getLong(3)),
                 (Object) names.toArray(String[]::new));
         found.forEach(relation -> oids.put(relation.name(), relation.identity()));
@@ -137,7 +153,7 @@ final class PostgresRelations implements Relations {
 
     @Override
     public Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException {
-        return byTable(FIELDS, tables, PostgresRelations::field);
+        return byTable(frequent(FIELDS, tables), tables, PostgresRelations::field);
     }
 
     private static Field field(ResultSet row) throws SQLException {
@@ -188,6 +204,10 @@ final class PostgresRelations implements Relations {
         return Grouping.of(session.query(
                 sql, row -> Map.entry(Objects.requireNonNull(names.get(row.getLong(1))), mapper.apply(row)), (Object)
                         names.keySet().stream().map(String::valueOf).toArray(String[]::new)));
+    }
+
+    private static String frequent(String sql, Collection<?> list) {
+        return list.size() > LONGEST_FREQUENT_LIST ? sql : PostgresTransaction.FREQUENT + sql;
     }
 
     private static TableName name(ResultSet row, int schemaColumn) throws SQLException {

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.postgresql.PGConnection;
+import org.postgresql.PGStatement;
 import org.postgresql.core.Parser;
 
 /**
@@ -17,15 +18,25 @@ import org.postgresql.core.Parser;
  * statement and the rollback with the last, so that a plain query costs one round trip.
  */
 final class PostgresTransaction extends ReadTransaction {
+    /** Begins a query of ours that takes longer to plan than to run, and so is best kept prepared on the server. */
+    static final String FREQUENT = "/* frequent */ ";
+
     private static final int CATALOG_BATCH_ROWS = 5_000;
 
     /** We cannot bound the bytes that a host's driver holds, so it is given few rows at a time. */
     private static final int HOST_BATCH_ROWS = 50;
 
+    private enum Plans {
+        UNDECIDED,
+        KEPT,
+        LEFT_TO_DRIVER
+    }
+
     private final PGConnection driver;
     private final boolean wasReadOnly;
     private final List<String> unsent = new ArrayList<>();
     private int largestBatch = Integer.MAX_VALUE;
+    private Plans plans = Plans.LEFT_TO_DRIVER;
 
     private PostgresTransaction(Connection connection) throws SQLException {
         super(connection);
@@ -41,6 +52,8 @@ final class PostgresTransaction extends ReadTransaction {
             // A host may have told the driver to ignore setReadOnly.
             transaction.setUp("SET TRANSACTION READ ONLY");
             transaction.largestBatch = HOST_BATCH_ROWS;
+        } else {
+            transaction.plans = Plans.UNDECIDED;
         }
         return transaction;
     }
@@ -70,10 +83,26 @@ final class PostgresTransaction extends ReadTransaction {
 
     @Override
     protected ResultSet query(String sql, Object[] parameters) throws SQLException {
-        PreparedStatement statement = prepared(afterSetUp(sql), parameters);
+        boolean frequent = sql.startsWith(FREQUENT);
+        boolean deciding = frequent && plans == Plans.UNDECIDED;
+        PreparedStatement statement =
+                prepared(afterSetUp(deciding ? "SELECT pg_catalog.pg_backend_pid();" + sql : sql), parameters);
+        // What is set up holds an account's values, which must not stay on the connection.
+        if (frequent && plans == Plans.KEPT && unsent.isEmpty()) {
+            statement.unwrap(PGStatement.class).setPrepareThreshold(1);
+        }
         statement.setFetchSize(CATALOG_BATCH_ROWS);
         statement.execute();
+        if (deciding) {
+            plans = isDirect(resultAfterSetUp(statement)) ? Plans.KEPT : Plans.LEFT_TO_DRIVER;
+            statement.getMoreResults();
+        }
         return resultAfterSetUp(statement);
+    }
+
+    /** A pooler may give the next transaction to another process, and so tells the driver of a made-up one. */
+    private boolean isDirect(ResultSet process) throws SQLException {
+        return process.next() && process.getInt(1) == driver.getBackendPID();
     }
 
     @Override
