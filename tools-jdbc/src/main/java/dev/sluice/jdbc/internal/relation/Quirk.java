@@ -20,6 +20,8 @@ public enum Quirk {
     CLOSED_WITH_LISTS,
     /** A subquery's condition that has a subquery of its own may be lost when it is merged into an outer join. */
     LOSES_SEMI_JOINS,
+    /** A row that the planner read and then rejected may show in a total's other columns, or in a window. */
+    KEEPS_REJECTED_ROWS,
     /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
     GROUPS_BY_STORED_KEY,
     /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */

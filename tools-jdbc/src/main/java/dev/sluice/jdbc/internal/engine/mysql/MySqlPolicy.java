@@ -24,6 +24,7 @@ final class MySqlPolicy implements PolicyDialect {
             Quirk.STORES_FENCED_ROWS,
             Quirk.CLOSED_WITH_LISTS,
             Quirk.LOSES_SEMI_JOINS,
+            Quirk.KEEPS_REJECTED_ROWS,
             Quirk.LABELS_AS_TYPED,
             Quirk.READS_WHILE_PLANNING);
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""
@@ -75,12 +76,14 @@ final class MySqlPolicy implements PolicyDialect {
 
     /** Each mask is built on the text itself, so that it keeps its column's collation and can be compared like it. */
     private static final class Masks implements MaskSql {
-        /** Bytes that are no valid text would otherwise become null. */
+        /** ASCII can be compared with text of any collation. Bytes that are no valid text must not become null. */
         @Override
         public String text(String value, Family family) {
-            return family == Family.TEXT
-                    ? value
-                    : "IF(%1$s IS NULL, NULL, COALESCE(CAST(%1$s AS CHAR), HEX(%1$s)))".formatted(value);
+            return switch (family) {
+                case TEXT -> value;
+                case NUMBER, TIME -> "CAST(" + value + " AS CHAR CHARACTER SET ascii)";
+                default -> "IF(%1$s IS NULL, NULL, COALESCE(CAST(%1$s AS CHAR), HEX(%1$s)))".formatted(value);
+            };
         }
 
         @Override

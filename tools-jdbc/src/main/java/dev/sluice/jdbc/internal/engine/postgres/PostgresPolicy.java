@@ -24,6 +24,9 @@ final class PostgresPolicy implements PolicyDialect {
             Quirk.EXACT_COLUMN_NAMES, Quirk.SAFE_COMPARISONS, Quirk.CORRELATED_FENCES, Quirk.GROUPS_BY_STORED_KEY);
     private static final Set<String> AFTER_PATTERN = Words.setOf(") , AND OR THEN GROUP ORDER LIMIT UNION");
 
+    /** The comparisons, and the operators that give no truth value and so are never tried on statistics. */
+    private static final Set<String> PLAIN_OPERATORS = Words.setOf("= <> != < <= > >= + - * / % || -> ->> #> #>>");
+
     @Override
     public Syntax syntax() {
         return PostgresSyntax.INSTANCE;
@@ -51,18 +54,19 @@ final class PostgresPolicy implements PolicyDialect {
 
     @Override
     public UnaryOperator<String> fencing(Query query) {
-        // The planner looks through a plain fence, and tries patterns on the common values of the whole table. One that
-        // fails as it matches would tell which values those are. It takes no statistics from a set operation.
-        boolean opaque = mayMisuseAPattern(query.tokens());
+        // The planner looks through a plain fence, and tries operators on the common values of the whole table. One
+        // that
+        // fails as it runs would tell which values those are. It takes no statistics from a set operation.
+        boolean opaque = mayFailOnAValue(query.tokens());
         return select -> select + (opaque ? " UNION ALL (" + select + " LIMIT 0) " : " ") + fence();
     }
 
-    private static boolean mayMisuseAPattern(List<Token> tokens) {
+    private static boolean mayFailOnAValue(List<Token> tokens) {
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
-            boolean matches = token.key().contains("~~")
-                    || (token.isName() && token.value().endsWith("like"));
-            if (matches && !isPlainPattern(tokens.subList(i + 1, Math.min(i + 3, tokens.size())))) {
+            boolean matches = token.isName() && token.value().endsWith("like");
+            boolean unknown = token.is("SIMILAR") || (token.isOperator() && !PLAIN_OPERATORS.contains(token.key()));
+            if (unknown || (matches && !isPlainPattern(tokens.subList(i + 1, Math.min(i + 3, tokens.size()))))) {
                 return true;
             }
         }
@@ -83,7 +87,7 @@ final class PostgresPolicy implements PolicyDialect {
 
     @Override
     public Set<String> totalFunctions() {
-        return Set.of("lower", "upper", "coalesce", "now");
+        return Set.of("lower", "upper", "now");
     }
 
     @Override

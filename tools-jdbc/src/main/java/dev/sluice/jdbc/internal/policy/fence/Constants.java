@@ -9,20 +9,22 @@ import java.util.regex.Pattern;
 
 /**
  * Reads values that are the same for every row and cannot fail to be computed. One that could fail would be as
- * telling as a column, since an engine may compute it only when some row gets that far.
+ * telling as a column, since an engine may compute it only when some row gets that far. Numbers and dates are
+ * kept small, so that they also fit whichever type they are cast to.
  */
 final class Constants {
     private static final Set<String> SIGNS = Set.of("+", "-");
     private static final Set<String> KEYWORDS = Set.of("NULL", "TRUE", "FALSE");
     private static final Set<String> TIME_TYPES = Set.of("DATE", "TIMESTAMP", "TIMESTAMPTZ");
-    private static final Set<String> CAST_TYPES =
-            Words.setOf("DATE TIMESTAMP TIMESTAMPTZ UUID TEXT INT INTEGER BIGINT");
+    private static final Set<String> OTHER_TYPES = Words.setOf("UUID TEXT INT INTEGER BIGINT");
     private static final Set<String> CLOCKS = Set.of("CURRENT_DATE", "CURRENT_TIMESTAMP");
     private static final Set<String> CLOCK_CALLS = Set.of("NOW", "CURDATE");
     private static final Set<String> UNITS = Words.setOf("SECOND MINUTE HOUR DAY WEEK MONTH YEAR");
     private static final Pattern SHORT_INTERVAL =
             Pattern.compile("(?i)\\d{1,3}( ?(second|minute|hour|day|week|month|year)s?)?");
     private static final Pattern INTEGER = Pattern.compile("\\d{1,18}");
+    private static final Pattern DECIMAL = Pattern.compile("\\d{0,20}(\\.\\d{0,20})?");
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d?-\\d\\d?([ T][\\d:. +Z-]*)?");
 
     private Constants() {}
 
@@ -33,12 +35,14 @@ final class Constants {
         }
         Token token = cursor.peek();
         if (token.kind() == Token.Kind.NUMBER) {
-            return Optional.of(isInteger(cursor.next()) ? Family.NUMBER : Family.SCALAR);
+            return DECIMAL.matcher(token.text()).matches()
+                    ? Optional.of(isInteger(cursor.next()) ? Family.NUMBER : Family.SCALAR)
+                    : Optional.empty();
         }
         if (token.kind() == Token.Kind.STRING) {
             return Optional.of(string(cursor));
         }
-        if (TIME_TYPES.contains(token.key()) && cursor.peek(1).kind() == Token.Kind.STRING) {
+        if (TIME_TYPES.contains(token.key()) && isTime(cursor.peek(1))) {
             cursor.next();
             cursor.next();
             return Optional.of(Family.TIME);
@@ -48,16 +52,20 @@ final class Constants {
                 : Optional.empty();
     }
 
-    private static boolean isInteger(Token token) {
+    private static boolean isTime(Token token) {
+        return token.kind() == Token.Kind.STRING && TIME.matcher(token.value()).matches();
+    }
+
+    static boolean isInteger(Token token) {
         return token.kind() == Token.Kind.NUMBER
                 && INTEGER.matcher(token.text()).matches();
     }
 
     private static Family string(Cursor cursor) {
-        cursor.next();
-        boolean cast = cursor.peek().is("::")
-                && CAST_TYPES.contains(cursor.peek(1).key())
-                && cursor.take("::", cursor.peek(1).key());
+        Token text = cursor.next();
+        String type = cursor.peek(1).key();
+        boolean cast =
+                (TIME_TYPES.contains(type) ? isTime(text) : OTHER_TYPES.contains(type)) && cursor.take("::", type);
         return cast ? Family.SCALAR : Family.TEXT;
     }
 

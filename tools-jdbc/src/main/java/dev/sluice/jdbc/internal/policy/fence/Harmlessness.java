@@ -22,11 +22,16 @@ import java.util.function.Predicate;
  *
  * <p>The proof is over the whole statement, because a condition on one table can be reached through another's
  * filtered-out rows. Expressions are <em>early</em>, and must pass a {@link Reading}, unless they are in the outermost
- * select list, grouping or ordering, or inside an aggregate. Those are <em>late</em> and may be anything, provided
- * that every filter is applied where its table is scanned. One with a subquery may instead become a later join.
+ * select list, grouping, ordering or aggregates. Those are <em>late</em> and may be anything, provided that every
+ * filter is applied where its table is scanned. One with a subquery may instead become a later join.
+ *
+ * <p>Under such a filter, or from a subquery in a condition, a filtered-out row may set a whole inner query going. Then
+ * no inner query may add values up or combine two queries' types, since it could be written to fail at that.
  */
 public final class Harmlessness {
     private static final Set<String> GLUE = Words.setOf("( ) , WITH RECURSIVE UNION INTERSECT EXCEPT ALL DISTINCT");
+    private static final Set<String> SET_OPERATORS = Words.setOf("UNION INTERSECT EXCEPT");
+    private static final Set<String> LIMITS = Words.setOf("LIMIT OFFSET FETCH");
     private static final Set<String> LIST_WORDS =
             Words.setOf(", ORDER BY ASC DESC NULLS FIRST LAST LIMIT OFFSET FETCH NEXT ROW ROWS ONLY DISTINCT ALL");
 
@@ -36,9 +41,13 @@ public final class Harmlessness {
     private final SafeNames names;
     private final Map<Integer, SelectBlock> blocks = new HashMap<>();
     private final Map<Integer, CommonTable> commonTables = new HashMap<>();
+    private boolean hasSubqueryInCondition;
+    private boolean anInnerQueryMayFail;
 
     private enum Use {
         RESULT,
+        /** A subquery in a late expression. */
+        VALUE,
         EXISTENCE,
         ROWS
     }
@@ -63,16 +72,21 @@ public final class Harmlessness {
     private boolean statement() {
         return query.commonTables().stream().allMatch(table -> query(query.tokens(table.body()), Use.ROWS))
                 && query(query.tokens(), Use.RESULT)
-                && names.allUsedAreSafe();
+                && names.allUsedAreSafe()
+                && !(anInnerQueryMayFail && (hasSubqueryInCondition || !filtersAtScan))
+                && !(dialect.has(Quirk.KEEPS_REJECTED_ROWS) && LooseGrouping.isIn(query, names));
     }
 
     private boolean query(List<Token> tokens, Use use) {
-        return walk(tokens, use, token -> GLUE.contains(token.key()));
+        return walk(tokens, use, token -> {
+            anInnerQueryMayFail |= use != Use.RESULT && SET_OPERATORS.contains(token.key());
+            return GLUE.contains(token.key());
+        });
     }
 
     /** A relevance is computed over the filtered-out rows too. */
     private boolean late(List<Token> tokens) {
-        return walk(tokens, Use.ROWS, token -> !token.is("AGAINST") && !token.is("SELECT"));
+        return walk(tokens, Use.VALUE, token -> !token.is("AGAINST") && !token.is("SELECT"));
     }
 
     /** Judges each block among the tokens, and tests every token between them. */
@@ -98,13 +112,13 @@ public final class Harmlessness {
             return false;
         }
         boolean isLate = use == Use.RESULT && filtersAtScan;
-        Predicate<Span> expressions = span -> isLate ? late(query.tokens(span)) : list(query.tokens(span));
+        Predicate<Span> expressions = span -> isLate ? late(query.tokens(span)) : list(query.tokens(span), use);
         return expressions.test(parts.get().options())
                 && block.select().stream().allMatch(item -> item(query.tokens(item), use, isLate))
                 && block.from().stream().allMatch(this::fromItem)
-                && block.where().map(this::condition).orElse(true)
+                && block.where().map(where -> condition(where, Use.ROWS)).orElse(true)
                 && block.groupBy().stream().allMatch(expressions)
-                && block.having().map(this::condition).orElse(true)
+                && block.having().map(having -> condition(having, use)).orElse(true)
                 && expressions.test(parts.get().lastClauses());
     }
 
@@ -114,7 +128,7 @@ public final class Harmlessness {
         }
         Token last = tokens.get(tokens.size() - 1);
         if (last.is("*") && tokens.stream().allMatch(token -> token.isName() || token.is(".") || token.equals(last))) {
-            return use != Use.ROWS || names.allColumnsAreSafe();
+            return use == Use.RESULT || use == Use.EXISTENCE || names.allColumnsAreSafe();
         }
         Cursor cursor = new Cursor(tokens);
         Reading reading = new Reading(cursor, dialect);
@@ -127,7 +141,7 @@ public final class Harmlessness {
         if (use == Use.RESULT && plain && !labelled && tokens.stream().noneMatch(token -> token.is("("))) {
             return true;
         }
-        return isLate ? late(tokens) : plain && accepts(reading);
+        return isLate ? late(tokens) : plain && accepts(reading, use);
     }
 
     private static boolean isLabel(Cursor cursor) {
@@ -142,9 +156,9 @@ public final class Harmlessness {
             return false;
         }
         return content(item)
-                && item.on().map(this::condition).orElse(true)
+                && item.on().map(on -> condition(on, Use.ROWS)).orElse(true)
                 && item.using()
-                        .map(columns -> list(new Cursor(query.tokens(columns)).group()))
+                        .map(columns -> list(new Cursor(query.tokens(columns)).group(), Use.ROWS))
                         .orElse(true);
     }
 
@@ -160,14 +174,14 @@ public final class Harmlessness {
         return cursor.peek().is("(") && query(cursor.group(), Use.ROWS) && (cursor.atEnd() || isLabel(cursor));
     }
 
-    private boolean condition(Span span) {
+    private boolean condition(Span span, Use use) {
         Cursor cursor = new Cursor(query.tokens(span));
         Reading reading = new Reading(cursor, dialect);
-        return reading.condition() && cursor.atEnd() && accepts(reading);
+        return reading.condition() && cursor.atEnd() && accepts(reading, use);
     }
 
     /** Reads operands with at least one keyword or comma between each two, lest a word among them be an operator. */
-    private boolean list(List<Token> tokens) {
+    private boolean list(List<Token> tokens, Use use) {
         Cursor cursor = new Cursor(tokens);
         Reading reading = new Reading(cursor, dialect);
         while (!cursor.atEnd()) {
@@ -178,19 +192,28 @@ public final class Harmlessness {
                 return false;
             }
         }
-        return accepts(reading);
+        return limitsArePlain(tokens) && accepts(reading, use);
     }
 
-    private boolean accepts(Reading reading) {
+    /** An engine may reject a limit that is negative, or no number, only when it comes to apply it. */
+    private static boolean limitsArePlain(List<Token> tokens) {
+        return tokens.stream()
+                .dropWhile(token -> !LIMITS.contains(token.key()))
+                .allMatch(token -> LIST_WORDS.contains(token.key()) || Constants.isInteger(token));
+    }
+
+    private boolean accepts(Reading reading, Use use) {
         names.use(reading.columns());
+        hasSubqueryInCondition |= !reading.subqueries().isEmpty();
+        anInnerQueryMayFail |= use != Use.RESULT && reading.addsUp();
         return reading.subqueries().stream()
                         .allMatch(each -> query(each.tokens(), each.exists() ? Use.EXISTENCE : Use.ROWS))
-                && reading.aggregated().stream().allMatch(this::argument);
+                && reading.aggregated().stream().allMatch(argument -> argument(argument, use));
     }
 
-    private boolean argument(List<Token> tokens) {
-        return filtersAtScan
+    private boolean argument(List<Token> tokens, Use use) {
+        return filtersAtScan && (use == Use.RESULT || use == Use.VALUE)
                 ? late(tokens)
-                : (tokens.size() == 1 && tokens.get(0).is("*")) || list(tokens);
+                : (tokens.size() == 1 && tokens.get(0).is("*")) || list(tokens, use);
     }
 }

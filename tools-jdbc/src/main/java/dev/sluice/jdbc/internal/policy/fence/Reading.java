@@ -21,6 +21,7 @@ final class Reading {
     private static final Set<String> TRUTHS = Words.setOf("NULL TRUE FALSE");
     private static final Set<String> LIKES = Words.setOf("LIKE ILIKE");
     private static final Set<String> AGGREGATES = Words.setOf("COUNT SUM MIN MAX AVG");
+    private static final Set<String> TOTALS = Words.setOf("SUM AVG");
     private static final Set<String> NULL_FOR_NULL = Words.setOf("lower upper");
     private static final int LONGEST_PATTERN = 1_000;
 
@@ -34,6 +35,7 @@ final class Reading {
     private final List<List<Token>> aggregated = new ArrayList<>();
     private final Set<Family> constants = EnumSet.noneOf(Family.class);
     private boolean strict = true;
+    private boolean addsUp;
 
     Reading(Cursor cursor, PolicyDialect dialect) {
         this.cursor = cursor;
@@ -53,6 +55,11 @@ final class Reading {
         return aggregated;
     }
 
+    /** Tells whether one of the aggregates adds its values, which can overflow. */
+    boolean addsUp() {
+        return addsUp;
+    }
+
     /** Returns the families of the values that are not columns. */
     Set<Family> constants() {
         return constants;
@@ -63,16 +70,21 @@ final class Reading {
         return strict && subqueries.isEmpty() && aggregated.isEmpty();
     }
 
+    /** A subquery may not be one of several alternatives: the others would decide, by a row, whether it runs. */
     boolean condition() {
+        int before = subqueries.size();
+        boolean chooses = false;
         do {
             while (cursor.take("NOT")) {
                 strict = false;
+                chooses |= cursor.peek().is("(");
             }
             if (!term()) {
                 return false;
             }
+            chooses |= cursor.peek().is("OR");
         } while (cursor.take("AND") || cursor.take("OR"));
-        return true;
+        return !chooses || subqueries.size() == before;
     }
 
     private boolean term() {
@@ -101,12 +113,17 @@ final class Reading {
 
     private boolean fullTextSearch() {
         boolean words = cursor.next().kind() == Token.Kind.STRING;
-        return words && (cursor.take(")") || cursor.take("IN", "BOOLEAN", "MODE", ")"));
+        return words
+                && (cursor.take(")")
+                        || cursor.take("IN", "BOOLEAN", "MODE", ")")
+                        || cursor.take("IN", "NATURAL", "LANGUAGE", "MODE", ")"));
     }
 
+    /** An array casts its elements to one type, which not every value of a column may fit. */
     private boolean comparand() {
         if (cursor.take("ANY", "(", "ARRAY", "[")) {
-            return operands() && cursor.take("]", ")");
+            int before = columns.size();
+            return operands() && columns.size() == before && cursor.take("]", ")");
         }
         return operand();
     }
@@ -162,7 +179,7 @@ final class Reading {
 
     /** With two arguments, SQLite's {@code min} and {@code max} are no aggregates. */
     private boolean aggregate() {
-        cursor.next();
+        addsUp |= TOTALS.contains(cursor.next().key());
         List<Token> argument = cursor.group();
         for (Cursor inside = new Cursor(argument); !inside.atEnd(); ) {
             if (inside.peek().is("(")) {

@@ -43,6 +43,11 @@ final class SafeNames {
         return allColumnsAreSafe;
     }
 
+    boolean isColumn(Token name) {
+        String folded = fold(name.value());
+        return stored.contains(folded) || labels.contains(folded) || unsafe.contains(folded);
+    }
+
     boolean areStored(List<Name> names) {
         return names.stream()
                 .map(name -> fold(name.simple()))
