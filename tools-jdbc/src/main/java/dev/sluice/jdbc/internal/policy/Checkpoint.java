@@ -12,6 +12,7 @@ import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The guard, as one account meets it in one session. */
 final class Checkpoint {
@@ -19,6 +20,9 @@ final class Checkpoint {
     interface Confinement {
         Optional<String> database() throws SQLException;
     }
+
+    /** A view may begin so, although a caller's statement may not. */
+    private static final Pattern VALUES = Pattern.compile("(?i)\\A\\s*VALUES\\b");
 
     private final Guard guard;
     private final Session session;
@@ -49,9 +53,10 @@ final class Checkpoint {
 
     /** Returns a view's SELECT, unless it is unreadable or calls what could read tables that it does not name. */
     Optional<Query> readView(String sql) throws SQLException {
+        String select = VALUES.matcher(sql).replaceFirst("SELECT 1 UNION ALL $0");
         try {
             Clearance strictest = new Clearance(true, true, Set.of(), confinement.database(), database -> true);
-            return Optional.of(guard.check(guard.read(sql), strictest, Lookup.in(session)));
+            return Optional.of(guard.check(guard.read(select), strictest, Lookup.in(session)));
         } catch (ToolException refusal) {
             session.call().checkRunning();
             if (refusal.code() == ErrorCode.UNAVAILABLE) {

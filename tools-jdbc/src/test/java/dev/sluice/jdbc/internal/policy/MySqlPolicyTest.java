@@ -7,6 +7,7 @@ import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngine;
 import dev.sluice.jdbc.testing.TestEngines;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class MySqlPolicyTest extends MySqlFamilyPolicySuite {
@@ -43,6 +44,19 @@ final class MySqlPolicyTest extends MySqlFamilyPolicySuite {
         try (Caller caller = Ruled.by(database, Policy.open().hideColumns("homes.straße"))) {
             assertThat(caller.call("describe_table", "table", "homes").path("indexes"))
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aHintCannotOrderRowsByAHiddenColumn() {
+        TestDatabase database = engine().createDatabase(
+                        "CREATE TABLE staff (id INT PRIMARY KEY, desk INT, pay INT, INDEX a (desk), INDEX b (pay))",
+                        "INSERT INTO staff VALUES (1, 1, 300), (2, 2, 100), (3, 3, 200)");
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("staff.pay"))) {
+            for (String hint : List.of("INDEX(@`select#2` staff b)", "NO_INDEX(@`select#2` staff a)")) {
+                assertThat(caller.rows("SELECT /*+ " + hint + " */ id, '/*+' FROM staff"))
+                        .isEqualTo("[[1,\"/*+\"],[2,\"/*+\"],[3,\"/*+\"]]");
+            }
         }
     }
 }

@@ -155,6 +155,15 @@ abstract class PolicySuite extends VisibilitySuite {
     }
 
     @Test
+    void anInnerAliasDoesNotCaptureAColumnThatNamesItsSchema() {
+        String sql = """
+                SELECT sales.id + 1 FROM %1$s.sales
+                WHERE EXISTS (SELECT 1 FROM (SELECT 1 AS id) sales WHERE sales.id = 1 AND %1$s.sales.code = '20')
+                """.formatted(schema());
+        assertThat(support.rows(sql)).isEqualTo("[[3]]");
+    }
+
+    @Test
     void aSubquerysOwnWithListIsRuledAndNoLabelQuotesTheRule() {
         String count = "(WITH a AS (SELECT id FROM sales) SELECT count(*) FROM a)";
         String sql = "SELECT %s, %s, 1, %s AS tenant_id"

@@ -1,11 +1,13 @@
 package dev.sluice.jdbc.internal.policy;
 
+import static dev.sluice.result.ErrorCode.FUNCTION_NOT_ALLOWED;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
 import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.Sluice;
 import dev.sluice.access.Account;
 import dev.sluice.access.Mask;
@@ -73,6 +75,47 @@ final class PostgresPolicyTest extends PolicySuite {
     }
 
     @Test
+    void groupsByAKeyThatAJoinMergesOrAStarHolds() {
+        assertAnswersAsWithoutRules("""
+                WITH s AS (SELECT note AS id, n FROM marks) SELECT id, name, sum(n) FROM notes LEFT JOIN s USING (id) GROUP BY id
+                SELECT id, name FROM notes NATURAL JOIN (SELECT note AS id FROM marks) s GROUP BY 1
+                SELECT id, count(name) FROM notes RIGHT JOIN (VALUES (1, 'a'), (1, 'x')) v (id, name) USING (id, name) GROUP BY id
+                SELECT id, count(notes.name) FROM notes FULL JOIN (VALUES (1, 'x')) v (id, name) USING (id, name) GROUP BY id
+                SELECT m.*, count(*) FROM marks m GROUP BY 1
+                SELECT *, count(*) FROM marks GROUP BY 1
+                SELECT m.*, t.id, t.name FROM marks m JOIN notes t ON t.id = m.note GROUP BY 1, 4
+                """);
+    }
+
+    @Test
+    void groupsByAKeyBesideAColumnWithNoEquality() {
+        assertAnswersAsWithoutRules("""
+                SELECT DISTINCT ON (id) doc FROM notes GROUP BY id
+                SELECT id, doc ->> 'a' AS doc FROM notes GROUP BY id ORDER BY name, doc DESC
+                SELECT id, spot FROM notes GROUP BY id ORDER BY doc ->> 'a', json_typeof(doc)
+                """);
+    }
+
+    /** Runs each line under filters that let every row through, and with none. */
+    private void assertAnswersAsWithoutRules(String queries) {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE notes (id int PRIMARY KEY, name text, doc json, spot point);
+                CREATE TABLE marks (id int PRIMARY KEY, note int, n int);
+                INSERT INTO notes VALUES (1, 'a', '{"a": [1, 2]}', '(1,2)'), (2, 'b', '{"a": []}', NULL);
+                INSERT INTO marks VALUES (1, 1, 2), (2, 1, 3), (3, 2, 4);
+                """);
+        try (Caller ruled = Ruled.by(database, Policy.open().rows("*", "id > 0"));
+                Caller free = Ruled.by(database, Policy.open())) {
+            assertThat(queries.lines()).allSatisfy(sql -> {
+                JsonNode expected = free.call("run_select", "sql", sql);
+                JsonNode actual = ruled.call("run_select", "sql", sql);
+                assertThat(actual.path("rows")).containsExactlyInAnyOrderElementsOf(expected.path("rows"));
+                assertThat(actual.path("columns")).isEqualTo(expected.path("columns"));
+            });
+        }
+    }
+
+    @Test
     void schemasKeepTheirNamesakesApart() {
         TestDatabase database = engine().createDatabase(
                         SHOP,
@@ -82,6 +125,19 @@ final class PostgresPolicyTest extends PolicySuite {
             assertThat(caller.rows("SELECT public.sales.id, old.sales.id FROM sales, old.sales ORDER BY 1"))
                     .isEqualTo("[[1,1],[2,1]]");
             assertThat(caller.call("list_schemas").findValuesAsText("name")).containsExactly("public", "old");
+        }
+    }
+
+    @Test
+    void anInnerNamesakeDoesNotCaptureAColumnThatNamesItsSchema() {
+        TestDatabase database =
+                engine().createDatabase(SHOP, "CREATE SCHEMA old; CREATE TABLE old.sales AS SELECT 1 id");
+        String unmatched = " FROM public.sales WHERE NOT EXISTS (SELECT FROM %s WHERE sales.id = public.sales.id)";
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            for (String inner : List.of("old.sales", "(SELECT 1 AS id) sales")) {
+                assertThat(caller.rows("SELECT id, sales.code, sales.*" + unmatched.formatted(inner)))
+                        .isEqualTo("[[2,\"20\",2,1,1,\"20\"]]");
+            }
         }
     }
 
@@ -124,6 +180,36 @@ final class PostgresPolicyTest extends PolicySuite {
         try (Caller caller = Ruled.by(database, SUPPORT)) {
             assertThat(tables(caller)).containsExactly("goods", "people", "sales");
             refusal(caller, NOT_FOUND, "SELECT last_value FROM counter");
+        }
+    }
+
+    @Test
+    void noFunctionLooksAnObjectUpWhateverItsVolatility() {
+        String vault = shop.value("SELECT 'vault'::regclass::oid");
+        for (String call : List.of(
+                "satisfies_hash_partition(" + vault + ", 1, 0, 1)",
+                "regclasssend('vault')",
+                "regtypesend('vault')",
+                "regrolesend('postgres')",
+                "regnamespacesend('public')",
+                "regcollationsend('public.x')",
+                "('vault').regclasssend",
+                "hash_aclitem('postgres=r/postgres')")) {
+            refusal(support, FUNCTION_NOT_ALLOWED, "SELECT " + call);
+        }
+        assertThat(support.rows("SELECT min(id), int8(max(id)), ts_lexize('simple', 'A'), textin('a') FROM goods"))
+                .isEqualTo("[[1,2,[\"a\"],\"a\"]]");
+    }
+
+    @Test
+    void aViewOfValuesIsJudgedByWhatItReads() {
+        TestDatabase database = engine().createDatabase(SHOP, """
+                CREATE VIEW sizes AS VALUES (1, 'S'), (2, 'M');
+                CREATE VIEW peek AS VALUES ((SELECT min(combination) FROM vault));
+                """);
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            assertThat(caller.rows("SELECT count(*) FROM sizes")).isEqualTo("[[2]]");
+            refusal(caller, NOT_FOUND, "SELECT * FROM peek");
         }
     }
 
@@ -221,5 +307,19 @@ final class PostgresPolicyTest extends PolicySuite {
     void aQueryInParenthesesMayHaveAListAndAnOrdering() {
         assertThat(support.rows("(WITH a AS (TABLE sales) SELECT id FROM a) ORDER BY 1 DESC LIMIT 1"))
                 .isEqualTo("[[2]]");
+    }
+
+    @Test
+    void anOrderingAfterParenthesesMayCallAFunctionAndTellsOfNoTable() {
+        assertThat(support.rows("(WITH a AS (TABLE people) SELECT name FROM a) ORDER BY lower(name) DESC"))
+                .isEqualTo("[[\"Bo\"],[\"Ada\"]]");
+        for (String label : List.of("vault", "other")) {
+            String sql = "(WITH a AS (SELECT 1) SELECT 1 AS " + label + ") ";
+            assertThat(support.rows(sql + "ORDER BY (1)")).isEqualTo("[[1]]");
+            assertThat(support.rows(sql + "FOR READ ONLY")).isEqualTo("[[1]]");
+            refusal(support, UNSUPPORTED_SQL, sql + "LIMIT (SELECT 1)");
+        }
+        assertThat(support.rows("(SELECT 1) LIMIT (SELECT count(*) FROM sales)"))
+                .isEqualTo("[[1]]");
     }
 }

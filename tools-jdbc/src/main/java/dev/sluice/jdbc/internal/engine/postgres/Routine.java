@@ -16,7 +16,7 @@ import java.util.Map;
  * @param volatility the worst among the function and, for an aggregate, those that it runs
  * @param compiled whether it is written in C
  * @param takesRow whether a table's row fits its first argument
- * @param namesObjects whether it takes or returns the identifier of a database object
+ * @param namesObjects whether it takes or returns an object's name, or an identifier that it may look up
  */
 record Routine(
         String calledBy,
@@ -65,9 +65,9 @@ record Routine(
                    (SELECT t.typcategory IN ('C', 'P') FROM pg_catalog.pg_type t
                     WHERE t.oid = CASE WHEN p.pronargs = 1 AND p.provariadic <> 0
                                        THEN p.provariadic ELSE p.proargtypes[0] END),
-                   (p.proargtypes::oid[] || p.prorettype)
-                       && '{oid,cstring,regclass,regtype,regproc,regprocedure,regoper,regoperator,regrole,regnamespace}'
-                           ::regtype[]::oid[]
+                   (p.proargtypes::oid[] || p.prorettype) && (
+                       '{regclass,regtype,regproc,regprocedure,regoper,regoperator,regrole,regnamespace,aclitem}'
+                       || CASE p.provolatile WHEN 'i' THEN '{}' ELSE '{oid,cstring}' END::regtype[])::oid[]
             FROM (%s) called (name, function)
             JOIN pg_catalog.pg_proc p ON p.oid = called.function
             JOIN pg_catalog.pg_namespace n ON n.oid = p.pronamespace

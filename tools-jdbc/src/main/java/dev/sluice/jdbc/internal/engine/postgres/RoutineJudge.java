@@ -41,6 +41,7 @@ final class RoutineJudge {
     private static final NameList DESCRIBING = new NameList("""
             pg_* _pg_* has_* txid_* to_reg* acl* makeaclitem current_query current_setting currval lastval inet_client_*
             inet_server_* row_security_active oidvectortypes pgstat* ssl_* postgis_* hypertable_* st_estimatedextent
+            satisfies_hash_partition regcollation*
             """);
     private static final NameList COMPUTING = new NameList("""
             pg_typeof pg_size_pretty pg_size_bytes pg_column_size pg_sleep* pg_lsn pg_wal_lsn_diff pg_timezone_* pg_client_encoding
@@ -80,7 +81,7 @@ final class RoutineJudge {
 
     private static void checkRestricted(Routine routine) {
         boolean readsDatabase = routine.volatility() != Volatility.IMMUTABLE;
-        boolean describes = DESCRIBING.contains(routine.name()) || (readsDatabase && routine.namesObjects());
+        boolean describes = DESCRIBING.contains(routine.name()) || routine.namesObjects();
         if (describes && !COMPUTING.contains(routine.name())) {
             throw Refusals.describesSystem(routine.calledBy());
         }

@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.policy.fence;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Name;
+import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Some items of one FROM clause, and the stored columns that names find among them. In doubt, a name finds none. */
 public final class FromScope {
@@ -17,12 +19,14 @@ public final class FromScope {
     private final List<Source> known = new ArrayList<>();
     private final Map<String, List<FromItem>> byName = new HashMap<>();
     private final Map<String, List<Binding>> byColumn = new HashMap<>();
+    private final Optional<Source> first;
     private boolean mergesColumns;
     private boolean mergesRightward;
     private boolean hasOpaqueItem;
 
     FromScope(Sources sources, List<FromItem> items) {
         this.sources = sources;
+        this.first = items.stream().findFirst().flatMap(this::sourceOf);
         items.forEach(this::add);
     }
 
@@ -49,7 +53,7 @@ public final class FromScope {
     }
 
     /** Tells whether any item here goes by this name, in any case. */
-    boolean has(String name) {
+    public boolean has(String name) {
         return byName.containsKey(fold(name));
     }
 
@@ -59,6 +63,7 @@ public final class FromScope {
         if (name.isQualified()) {
             return name.qualifier()
                     .flatMap(this::named)
+                    .filter(source -> name.parts().size() == 2 || isStoredAs(source, name))
                     .flatMap(source -> holders.stream()
                             .filter(holder -> holder.source().equals(source))
                             .findFirst());
@@ -67,12 +72,33 @@ public final class FromScope {
         if (holders.isEmpty() || (mergesColumns && hasOpaqueItem)) {
             return Optional.empty();
         }
-        Binding first = holders.get(0);
+        Binding leftmost = holders.get(0);
         boolean certain = holders.size() == 1
                 || (mergesColumns
                         && !mergesRightward
-                        && holders.stream().allMatch(holder -> holder.comparesLike(first, false)));
-        return certain ? Optional.of(first) : Optional.empty();
+                        && holders.stream().allMatch(holder -> holder.comparesLike(leftmost, false)));
+        return certain ? Optional.of(leftmost) : Optional.empty();
+    }
+
+    /**
+     * Returns the column whose value a name has here, though a join may have merged it with one of an unknown type. The
+     * first table gives a merged column its values.
+     */
+    public Optional<Binding> bindValue(Name name) {
+        return bind(name)
+                .or(() -> holders(name.simple()).stream()
+                        .filter(holder -> !name.isQualified() && !mergesRightward)
+                        .filter(holder -> first.equals(Optional.of(holder.source())))
+                        .findFirst());
+    }
+
+    /** With its schema, a column passes over every alias and every other schema's table. */
+    private static boolean isStoredAs(Source source, Name column) {
+        String schema = column.parts().subList(0, column.parts().size() - 2).stream()
+                .map(Token::value)
+                .collect(Collectors.joining("."));
+        return source.reference().alias().isEmpty()
+                && source.exposure().name().schema().equals(schema);
     }
 
     private List<Binding> holders(String column) {

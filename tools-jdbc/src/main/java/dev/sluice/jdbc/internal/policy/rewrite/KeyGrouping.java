@@ -12,7 +12,6 @@ import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Keeps {@code GROUP BY} a primary key working where the engine sees no key in a subquery. The table's other columns
@@ -37,7 +35,8 @@ final class KeyGrouping {
     private final NavigableMap<Integer, Name> namesByStart = new TreeMap<>();
 
     /** A grouped SELECT, with its stars and the names inside it by their last parts. */
-    private record Grouped(SelectBlock block, FromScope scope, List<Span> stars, Map<String, List<Name>> names) {
+    private record Grouped(
+            SelectBlock block, FromScope scope, SelectList selected, List<Span> stars, Map<String, List<Name>> names) {
         List<Name> called(String name) {
             return names.getOrDefault(name, List.of());
         }
@@ -57,18 +56,20 @@ final class KeyGrouping {
                 continue;
             }
             FromScope scope = sources.scope(block);
-            Set<Binding> grouped = grouped(block, scope);
+            SelectList selected = new SelectList(query, block, scope);
+            Set<Binding> grouped = grouped(
+                    selected, block.groupBy().stream().map(query::tokens).toList(), scope);
             List<Source> keyed = scope.sources().stream()
                     .filter(source -> isKeyGrouped(source, grouped))
                     .toList();
             if (!keyed.isEmpty()) {
-                Grouped select = survey(block, scope);
+                Grouped select = survey(block, scope, selected);
                 keyed.forEach(source -> alias.apply(source).ifPresent(name -> free(select, source, name)));
             }
         }
     }
 
-    private Grouped survey(SelectBlock block, FromScope scope) {
+    private Grouped survey(SelectBlock block, FromScope scope, SelectList selected) {
         List<Span> stars = block.select().stream()
                 .filter(item -> query.text(item).endsWith("*"))
                 .toList();
@@ -77,19 +78,16 @@ final class KeyGrouping {
                 .values()
                 .stream()
                 .collect(Collectors.groupingBy(Name::simple));
-        return new Grouped(block, scope, stars, names);
+        return new Grouped(block, scope, selected, stars, names);
     }
 
-    private Set<Binding> grouped(SelectBlock block, FromScope scope) {
-        Map<String, List<Token>> selected = selected(block);
+    private static Set<Binding> grouped(SelectList selected, List<List<Token>> items, FromScope scope) {
         Set<Binding> grouped = new HashSet<>();
-        for (Span item : block.groupBy()) {
-            for (List<Token> key : keys(query.tokens(item))) {
-                name(key)
-                        .flatMap(scope::bind)
-                        .or(() -> Optional.ofNullable(key.size() == 1 ? selected.get(handle(key.get(0))) : null)
-                                .flatMap(KeyGrouping::name)
-                                .flatMap(scope::bind))
+        for (List<Token> item : items) {
+            for (List<Token> key : keys(item)) {
+                SelectList.name(key)
+                        .flatMap(scope::bindValue)
+                        .or(() -> key.size() == 1 ? selected.columnAt(key.get(0)) : Optional.empty())
                         .ifPresent(grouped::add);
             }
         }
@@ -113,44 +111,6 @@ final class KeyGrouping {
             }
         }
         return keys;
-    }
-
-    /** Returns the select list's expressions by the positions and labels that stand for them. */
-    private Map<String, List<Token>> selected(SelectBlock block) {
-        Map<String, List<Token>> selected = new HashMap<>();
-        boolean countable = true;
-        for (int i = 0; i < block.select().size(); i++) {
-            List<Token> item = query.tokens(block.select().get(i));
-            int last = item.size() - 1;
-            boolean named = last >= 0 && item.get(last).isName();
-            List<Token> expression = named && last > 0 && !item.get(last - 1).is(".")
-                    ? item.subList(0, item.get(last - 1).is("AS") ? last - 1 : last)
-                    : item;
-            if (named) {
-                selected.putIfAbsent(handle(item.get(last)), expression);
-            }
-            countable &= last >= 0 && !item.get(last).is("*");
-            if (countable) {
-                selected.put(String.valueOf(i + 1), expression);
-            }
-        }
-        return selected;
-    }
-
-    /** Keeps the label {@code "1"} apart from the position. */
-    private static String handle(Token key) {
-        return key.isName() ? '"' + key.value() : key.text();
-    }
-
-    private static Optional<Name> name(List<Token> tokens) {
-        boolean dotted = tokens.size() % 2 == 1
-                && IntStream.range(0, tokens.size())
-                        .allMatch(i -> i % 2 == 0
-                                ? tokens.get(i).isName()
-                                : tokens.get(i).is("."));
-        return dotted
-                ? Optional.of(new Name(tokens.stream().filter(Token::isName).toList()))
-                : Optional.empty();
     }
 
     private static boolean isKeyGrouped(Source source, Set<Binding> grouped) {
@@ -206,8 +166,9 @@ final class KeyGrouping {
     private void readBackFromText(Grouped select, Source source, String alias, List<Span> stars) {
         SelectBlock block = select.block();
         for (Span star : stars) {
-            if (!splice.touches(star)
-                    && (query.tokens(star).size() > 1 || block.from().size() == 1)) {
+            boolean alone =
+                    block.from().size() == 1 && block.from().get(0).table().isPresent();
+            if (!splice.touches(star) && (query.tokens(star).size() > 1 || alone)) {
                 splice.replace(
                         star,
                         source.columns().stream()
@@ -219,21 +180,20 @@ final class KeyGrouping {
             for (Name name : isIncomparable(column) ? select.called(column.name()) : List.<Name>of()) {
                 if (!splice.touches(name.span())
                         && select.scope().bind(name).equals(Optional.of(new Binding(source, column)))
-                        && isOperand(name, block)) {
+                        && isOperand(name, select)) {
                     splice.replace(name.span(), readBack(alias, column));
                 }
             }
         }
     }
 
-    /** Tells a column of this very block from a label, which follows {@code AS} or another operand. */
-    private boolean isOperand(Name name, SelectBlock block) {
-        List<Token> before = query.tokens(new Span(0, name.span().start()));
-        Token previous = before.get(before.size() - 1);
-        boolean isLabel = previous.is("AS")
-                || previous.is(")")
-                || (previous.kind() != Token.Kind.SYMBOL && !query.syntax().isReserved(previous) && !previous.is("BY"));
-        return !isLabel && sources.around(name.span()).get(0).span().equals(block.span());
+    /** Tells a column of this very block from a label, and from an ordering by one. */
+    private boolean isOperand(Name name, Grouped select) {
+        return !select.selected().isLabel(name)
+                && sources.around(name.span())
+                        .get(0)
+                        .span()
+                        .equals(select.block().span());
     }
 
     private String readBack(String alias, ShownColumn column) {

@@ -6,6 +6,7 @@ import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.policy.fence.Source;
 import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
@@ -15,8 +16,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Moves what only a stored table takes, such as {@code ONLY}, from a caller's reference to the table itself. */
+/** Moves what only a stored table takes, such as {@code ONLY}, from a caller's reference to the table itself.
+ * What would reach past the rules is dropped or refused. */
 final class Modifiers {
     private static final Set<String> HINT_WORDS =
             Words.setOf("USE FORCE IGNORE INDEX KEY FOR JOIN ORDER GROUP BY INDEXED NOT PRIMARY");
@@ -57,24 +60,51 @@ final class Modifiers {
                                     .allMatch(token ->
                                             token.kind() == Token.Kind.NUMBER || SAMPLE_WORDS.contains(token.key())));
                 case INDEX_HINT -> requireIndexes(source, tokens);
-                case PERIOD -> throw unsupported(modifier);
+                case PERIOD -> throw unsupported(modifier.span());
             }
         }
         return table.from(beforeTable, beforeAlias, afterAlias);
     }
 
+    /** Refuses a period on a subquery or a WITH entry, which MariaDB passes down to the tables that it reads. */
+    void requirePeriodsOnTables(List<Source> sources) {
+        Set<Integer> onTables = sources.stream()
+                .flatMap(source -> source.reference().modifiers().stream())
+                .map(modifier -> modifier.span().start())
+                .collect(Collectors.toSet());
+        List<Token> tokens = query.tokens();
+        for (int i = 1; i < tokens.size(); i++) {
+            Token before = tokens.get(i - 1);
+            if (before.is("FOR") && tokens.get(i).is("SYSTEM_TIME") && !onTables.contains(before.start())) {
+                throw unsupported(new Span(before.start(), tokens.get(i).end()));
+            }
+        }
+    }
+
+    /** Makes plain comments of the optimizer's hints, which can name a hidden index and have rows come in its order. */
+    void dropHints(Splice splice) {
+        int gap = 0;
+        for (Token token : query.tokens()) {
+            Span comments = new Span(gap, token.start());
+            if (query.text(comments).contains("/*+") && !splice.touches(comments)) {
+                splice.replace(comments, query.text(comments).replace("/*+", "/* "));
+            }
+            gap = token.end();
+        }
+    }
+
     private String moved(TableReference.Modifier modifier, boolean harmless) {
         if (!harmless) {
-            throw unsupported(modifier);
+            throw unsupported(modifier.span());
         }
         return " " + query.text(modifier.span());
     }
 
-    private ToolException unsupported(TableReference.Modifier modifier) {
+    private ToolException unsupported(Span modifier) {
         return new ToolException(
                 ErrorCode.UNSUPPORTED_SQL,
                 "This account's policy cannot be applied to a table that is read with "
-                        + Texts.quote(query.text(modifier.span())) + ". Leave that out, and use WHERE instead.");
+                        + Texts.quote(query.text(modifier)) + ". Leave that out, and use WHERE instead.");
     }
 
     /** A hint changes no answer, so it is dropped. A hidden index still answers as a missing one does. */

@@ -23,7 +23,8 @@ final class Preamble {
     private static final int PAST_ANY_LABEL = 300;
 
     private static final int MOST_REPEATED = 4 << 20;
-    private static final Set<String> LAST_CLAUSES = Words.setOf("ORDER LIMIT OFFSET FETCH");
+    private static final Set<String> LAST_CLAUSES = Words.setOf("ORDER LIMIT OFFSET FETCH FOR");
+    private static final Set<String> QUERY_WORDS = Words.setOf("SELECT TABLE VALUES");
 
     /** Where the entries stand in the text that runs, and where those among them that hold rules do. */
     record Extent(Span whole, Span rules) {}
@@ -76,10 +77,11 @@ final class Preamble {
         List<String> entries = new ArrayList<>(rules);
         entries.addAll(fences);
         entries.addAll(shadows);
+        // Found even for no entries, lest a refusal tell that a word in the query names something hidden.
+        List<Token> tokens = withoutParentheses(query.tokens());
         if (entries.isEmpty()) {
             return new Extent(new Span(0, 0), new Span(0, 0));
         }
-        List<Token> tokens = withoutParentheses(query.tokens());
         boolean hasList = tokens.get(0).is("WITH");
         Token first = hasList
                 ? tokens.get(tokens.get(1).is("RECURSIVE") ? 1 : 0)
@@ -129,8 +131,18 @@ final class Preamble {
             depth += tokens.get(end).is("(") ? 1 : tokens.get(end).is(")") ? -1 : 0;
         }
         List<Token> rest = tokens.subList(end, tokens.size());
-        boolean alone = rest.stream().limit(1).allMatch(token -> LAST_CLAUSES.contains(token.key()))
-                && rest.stream().noneMatch(token -> token.is("("));
-        return alone && end > 2 ? withoutParentheses(tokens.subList(1, end - 1)) : tokens;
+        if (end <= 2 || !rest.stream().limit(1).allMatch(token -> LAST_CLAUSES.contains(token.key()))) {
+            return tokens;
+        }
+        List<Token> inner = withoutParentheses(tokens.subList(1, end - 1));
+        if (rest.stream().noneMatch(token -> QUERY_WORDS.contains(token.key()))) {
+            return inner;
+        }
+        if (inner.get(0).is("WITH")) {
+            throw new ToolException(
+                    ErrorCode.UNSUPPORTED_SQL,
+                    "This account's policy needs the WITH list at the start. Move it before the parenthesis.");
+        }
+        return tokens;
     }
 }

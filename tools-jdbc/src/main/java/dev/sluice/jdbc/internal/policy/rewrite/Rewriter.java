@@ -76,6 +76,10 @@ public final class Rewriter {
         if (dialect.policy().has(Quirk.GROUPS_BY_STORED_KEY)) {
             new KeyGrouping(sources, splice).mend(aliases::of);
         }
+        if (sources.all().stream().anyMatch(replacements::replaces)) {
+            modifiers.requirePeriodsOnTables(sources.all());
+            modifiers.dropHints(splice);
+        }
         new Backstop(query, visibility, splice).raise(preamble, names);
         return new Rewritten(sources, splice, names, preamble.addTo(query, splice), filtersAtScan);
     }
