@@ -22,6 +22,8 @@ public enum Quirk {
     LOSES_SEMI_JOINS,
     /** A row that the planner read and then rejected may show in a total's other columns, or in a window. */
     KEEPS_REJECTED_ROWS,
+    /** A sort key {@code t.c} may be taken for a selected column of another item, if that is merged from a table t. */
+    SORTS_BY_STORED_NAMES,
     /** Grouping by a primary key frees the table's other columns, but not through a subquery. */
     GROUPS_BY_STORED_KEY,
     /** Every entry of a recursive WITH list must list its columns, even one that does not recur. */

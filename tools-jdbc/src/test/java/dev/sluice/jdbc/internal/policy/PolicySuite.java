@@ -155,6 +155,18 @@ abstract class PolicySuite extends VisibilitySuite {
     }
 
     @Test
+    void aSelfJoinIsSortedByTheSideThatIsNamed() {
+        String others = " FROM sales other JOIN sales ON other.id <> sales.id ";
+        assertThat(support.rows("SELECT other.code" + others + "ORDER BY sales.code"))
+                .isEqualTo("[[\"20\"],[\"10\"]]");
+        assertThat(support.rows("SELECT other.code, rank() OVER (ORDER BY sales.code)" + others + "ORDER BY 1"))
+                .isEqualTo("[[\"10\",2],[\"20\",1]]");
+        assertThat(support.rows("SELECT s.id FROM (SELECT * FROM sales x) s JOIN goods sales ON s.id <> sales.id"
+                        + " ORDER BY sales.id"))
+                .isEqualTo("[[2],[1]]");
+    }
+
+    @Test
     void anInnerAliasDoesNotCaptureAColumnThatNamesItsSchema() {
         String sql = """
                 SELECT sales.id + 1 FROM %1$s.sales

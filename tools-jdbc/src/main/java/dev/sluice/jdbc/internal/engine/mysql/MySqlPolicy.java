@@ -25,6 +25,7 @@ final class MySqlPolicy implements PolicyDialect {
             Quirk.CLOSED_WITH_LISTS,
             Quirk.LOSES_SEMI_JOINS,
             Quirk.KEEPS_REJECTED_ROWS,
+            Quirk.SORTS_BY_STORED_NAMES,
             Quirk.LABELS_AS_TYPED,
             Quirk.READS_WHILE_PLANNING);
     private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("""

@@ -123,7 +123,9 @@ public final class Rewriter {
             TableReference reference = source.reference();
             Optional<String> alias = aliases.of(source);
             if (alias.isPresent()) {
-                String rows = (fenced && source.exposure().isFiltered()) || maySearchHiddenColumns(source)
+                String rows = (fenced && source.exposure().isFiltered())
+                                || maySearchHiddenColumns(source)
+                                || mayTakeAnothersSortKey(source)
                         ? replacements.fenced(source)
                         : replacements.unfenced(source);
                 splice.replace(reference.span(), standIn(reference, rows, alias.get()));
@@ -139,6 +141,14 @@ public final class Rewriter {
         return dialect.policy().has(Quirk.SEARCHES_NAME_COLUMNS)
                 && source.exposure().relation().kind() == Relation.Kind.DERIVED
                 && wanted.says("match");
+    }
+
+    /** Behind a fence, its columns go by its alias alone. */
+    private boolean mayTakeAnothersSortKey(Source source) {
+        String stored = source.exposure().ruledAs();
+        return dialect.policy().has(Quirk.SORTS_BY_STORED_NAMES)
+                && !source.name().value().equals(stored)
+                && wanted.maySortBy(stored);
     }
 
     private String standIn(TableReference reference, String rows, String alias) {

@@ -15,6 +15,7 @@ import java.util.Set;
 final class Wanted {
     private final Set<String> words = new HashSet<>();
     private final Set<String> folded = new HashSet<>();
+    private final Set<String> sortQualifiers = new HashSet<>();
     private final boolean takesWholeRows;
 
     Wanted(Query query) {
@@ -22,6 +23,14 @@ final class Wanted {
         for (Token token : query.tokens()) {
             if ((token.isName() || (stringsMayName && token.kind() == Token.Kind.STRING)) && words.add(token.value())) {
                 folded.add(token.value().toLowerCase(Locale.ROOT));
+            }
+        }
+        List<Token> sorting = query.tokens().stream()
+                .dropWhile(token -> !token.is("BY") && !token.is("HAVING"))
+                .toList();
+        for (int i = 1; i < sorting.size(); i++) {
+            if (sorting.get(i).is(".")) {
+                sortQualifiers.add(sorting.get(i - 1).value().toLowerCase(Locale.ROOT));
             }
         }
         takesWholeRows = query.tokens().stream().anyMatch(token -> token.is("NATURAL"))
@@ -42,6 +51,11 @@ final class Wanted {
 
     boolean says(String word) {
         return folded.contains(word.toLowerCase(Locale.ROOT));
+    }
+
+    /** Tells whether a name could qualify a column by which rows are sorted, grouped or partitioned. */
+    boolean maySortBy(String table) {
+        return sortQualifiers.contains(table.toLowerCase(Locale.ROOT));
     }
 
     boolean takesWholeRows() {
