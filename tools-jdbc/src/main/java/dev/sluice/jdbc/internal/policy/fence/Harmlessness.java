@@ -212,8 +212,9 @@ public final class Harmlessness {
     }
 
     private boolean argument(List<Token> tokens, Use use) {
-        return filtersAtScan && (use == Use.RESULT || use == Use.VALUE)
-                ? late(tokens)
-                : (tokens.size() == 1 && tokens.get(0).is("*")) || list(tokens, use);
+        if (filtersAtScan && (use == Use.RESULT || use == Use.VALUE)) {
+            return late(tokens);
+        }
+        return (tokens.size() == 1 && tokens.get(0).is("*")) || list(tokens, use);
     }
 }
