@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +41,20 @@ public record Query(
     /** Returns the tokens that begin inside a span, in logarithmic time. */
     public List<Token> tokens(Span span) {
         return tokens.subList(firstTokenFrom(span.start()), firstTokenFrom(span.end()));
+    }
+
+    /** Returns each stretch of comments before a token that may hold a hint to the optimizer. */
+    public List<Span> hints() {
+        List<Span> hints = new ArrayList<>();
+        int gap = 0;
+        for (Token token : tokens) {
+            Span comments = new Span(gap, token.start());
+            if (text(comments).contains("/*+")) {
+                hints.add(comments);
+            }
+            gap = token.end();
+        }
+        return hints;
     }
 
     private int firstTokenFrom(int offset) {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy;
 
+import static dev.sluice.result.ErrorCode.NOT_FOUND;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -311,4 +312,16 @@ abstract class PolicySuite extends VisibilitySuite {
 
     /** Brings the planner's statistics up to date, on an engine that needs to be told. */
     void analyze(TestDatabase database) {}
+
+    /** For the engines whose views may begin with VALUES. */
+    final void assertJudgesViewsOfValues() {
+        TestDatabase database = engine().createDatabase(SHOP, """
+                CREATE VIEW sizes AS VALUES (1, 'S'), (2, 'M');
+                CREATE VIEW peek AS VALUES ((SELECT min(combination) FROM vault));
+                """);
+        try (Caller caller = Ruled.by(database, SUPPORT)) {
+            assertThat(caller.rows("SELECT count(*) FROM sizes")).isEqualTo("[[2]]");
+            refusal(caller, NOT_FOUND, "SELECT * FROM peek");
+        }
+    }
 }

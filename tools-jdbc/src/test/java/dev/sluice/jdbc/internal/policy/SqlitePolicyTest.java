@@ -89,14 +89,7 @@ final class SqlitePolicyTest extends PolicySuite {
 
     @Test
     void aViewOfValuesIsJudgedByWhatItReads() {
-        TestDatabase database = engine().createDatabase(SHOP, """
-                CREATE VIEW sizes AS VALUES (1, 'S'), (2, 'M');
-                CREATE VIEW peek AS VALUES ((SELECT min(combination) FROM vault));
-                """);
-        try (Caller caller = Ruled.by(database, SUPPORT)) {
-            assertThat(caller.rows("SELECT count(*) FROM sizes")).isEqualTo("[[2]]");
-            refusal(caller, NOT_FOUND, "SELECT * FROM peek");
-        }
+        assertJudgesViewsOfValues();
     }
 
     @Test

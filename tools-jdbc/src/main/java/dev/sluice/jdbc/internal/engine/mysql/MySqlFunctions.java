@@ -93,17 +93,15 @@ final class MySqlFunctions {
     }
 
     private static void refuseVariables(Query query) {
-        int gap = 0;
+        // Such a hint could change the clock or the mode under which a row filter is judged.
+        if (query.hints().stream()
+                .anyMatch(hint -> Words.lower(query.text(hint)).contains("set_var"))) {
+            throw Refusals.closedCatalog("SET_VAR");
+        }
         for (Token token : query.tokens()) {
-            // Such a hint could change the clock or the mode under which a row filter is judged.
-            String comments = query.sql().substring(gap, token.start());
-            if (comments.contains("/*+") && Words.lower(comments).contains("set_var")) {
-                throw Refusals.closedCatalog("SET_VAR");
-            }
             if (token.kind() == Token.Kind.VARIABLE && !isHarmless(Words.lower(token.text()))) {
                 throw Refusals.closedCatalog(token.text());
             }
-            gap = token.end();
         }
     }
 

@@ -54,9 +54,8 @@ final class PostgresPolicy implements PolicyDialect {
 
     @Override
     public UnaryOperator<String> fencing(Query query) {
-        // The planner looks through a plain fence, and tries operators on the common values of the whole table. One
-        // that
-        // fails as it runs would tell which values those are. It takes no statistics from a set operation.
+        // The planner looks through a plain fence, and tries operators on the common values of the whole table.
+        // One that fails as it runs would tell which values those are. It takes no statistics from a set operation.
         boolean opaque = mayFailOnAValue(query.tokens());
         return select -> select + (opaque ? " UNION ALL (" + select + " LIMIT 0) " : " ") + fence();
     }

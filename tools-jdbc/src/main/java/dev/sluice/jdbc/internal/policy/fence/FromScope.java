@@ -3,7 +3,6 @@ package dev.sluice.jdbc.internal.policy.fence;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Name;
-import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Some items of one FROM clause, and the stored columns that names find among them. In doubt, a name finds none. */
 public final class FromScope {
@@ -94,11 +92,9 @@ public final class FromScope {
 
     /** With its schema, a column passes over every alias and every other schema's table. */
     private static boolean isStoredAs(Source source, Name column) {
-        String schema = column.parts().subList(0, column.parts().size() - 2).stream()
-                .map(Token::value)
-                .collect(Collectors.joining("."));
+        Name schema = new Name(column.parts().subList(0, column.parts().size() - 2));
         return source.reference().alias().isEmpty()
-                && source.exposure().name().schema().equals(schema);
+                && source.exposure().name().schema().equals(schema.toString());
     }
 
     private List<Binding> holders(String column) {

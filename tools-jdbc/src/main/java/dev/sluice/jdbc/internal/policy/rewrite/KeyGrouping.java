@@ -57,8 +57,7 @@ final class KeyGrouping {
             }
             FromScope scope = sources.scope(block);
             SelectList selected = new SelectList(query, block, scope);
-            Set<Binding> grouped = grouped(
-                    selected, block.groupBy().stream().map(query::tokens).toList(), scope);
+            Set<Binding> grouped = grouped(block, scope, selected);
             List<Source> keyed = scope.sources().stream()
                     .filter(source -> isKeyGrouped(source, grouped))
                     .toList();
@@ -81,10 +80,10 @@ final class KeyGrouping {
         return new Grouped(block, scope, selected, stars, names);
     }
 
-    private static Set<Binding> grouped(SelectList selected, List<List<Token>> items, FromScope scope) {
+    private Set<Binding> grouped(SelectBlock block, FromScope scope, SelectList selected) {
         Set<Binding> grouped = new HashSet<>();
-        for (List<Token> item : items) {
-            for (List<Token> key : keys(item)) {
+        for (Span item : block.groupBy()) {
+            for (List<Token> key : keys(query.tokens(item))) {
                 SelectList.name(key)
                         .flatMap(scope::bindValue)
                         .or(() -> key.size() == 1 ? selected.columnAt(key.get(0)) : Optional.empty())
@@ -164,11 +163,9 @@ final class KeyGrouping {
     }
 
     private void readBackFromText(Grouped select, Source source, String alias, List<Span> stars) {
-        SelectBlock block = select.block();
         for (Span star : stars) {
-            boolean alone =
-                    block.from().size() == 1 && block.from().get(0).table().isPresent();
-            if (!splice.touches(star) && (query.tokens(star).size() > 1 || alone)) {
+            if (!splice.touches(star)
+                    && (query.tokens(star).size() > 1 || select.selected().readsOneTable())) {
                 splice.replace(
                         star,
                         source.columns().stream()

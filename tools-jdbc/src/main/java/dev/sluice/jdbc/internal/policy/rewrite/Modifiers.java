@@ -18,8 +18,10 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Moves what only a stored table takes, such as {@code ONLY}, from a caller's reference to the table itself.
- * What would reach past the rules is dropped or refused. */
+/**
+ * Moves what only a stored table takes, such as {@code ONLY}, from a caller's reference to the table itself. What
+ * would reach past the rules is dropped or refused.
+ */
 final class Modifiers {
     private static final Set<String> HINT_WORDS =
             Words.setOf("USE FORCE IGNORE INDEX KEY FOR JOIN ORDER GROUP BY INDEXED NOT PRIMARY");
@@ -83,13 +85,10 @@ final class Modifiers {
 
     /** Makes plain comments of the optimizer's hints, which can name a hidden index and have rows come in its order. */
     void dropHints(Splice splice) {
-        int gap = 0;
-        for (Token token : query.tokens()) {
-            Span comments = new Span(gap, token.start());
-            if (query.text(comments).contains("/*+") && !splice.touches(comments)) {
-                splice.replace(comments, query.text(comments).replace("/*+", "/* "));
+        for (Span hint : query.hints()) {
+            if (!splice.touches(hint)) {
+                splice.replace(hint, query.text(hint).replace("/*+", "/* "));
             }
-            gap = token.end();
         }
     }
 

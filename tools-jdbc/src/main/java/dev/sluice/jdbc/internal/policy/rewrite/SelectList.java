@@ -38,23 +38,33 @@ final class SelectList {
         boolean countable = true;
         for (Span item : block.select()) {
             starts.add(item.start());
-            List<Optional<Binding>> columns = read(query.tokens(item));
-            countable &= !columns.isEmpty() && byPosition.size() < MOST_COLUMNS;
-            if (countable) {
-                columns.forEach(column -> byPosition.put(String.valueOf(byPosition.size() + 1), column));
+            List<Token> tokens = query.tokens(item);
+            countable &= byPosition.size() < MOST_COLUMNS;
+            if (tokens.isEmpty() || tokens.get(tokens.size() - 1).is("*")) {
+                countable = countable && countStar(tokens);
+            } else {
+                Optional<Binding> column = read(tokens);
+                if (countable) {
+                    count(column);
+                }
             }
         }
     }
 
-    /** Returns an entry for each column that an item gives, or none if their number is not known. */
-    private List<Optional<Binding>> read(List<Token> item) {
+    private void count(Optional<Binding> column) {
+        byPosition.put(String.valueOf(byPosition.size() + 1), column);
+    }
+
+    /** Gives a star's columns their positions, and tells whether they are known. */
+    private boolean countStar(List<Token> star) {
+        Optional<Source> table = starred(star);
+        table.ifPresent(source -> source.columns().forEach(column -> count(Optional.of(new Binding(source, column)))));
+        return table.isPresent();
+    }
+
+    /** Notes an item's label, and returns the column that the item is, if it is one. */
+    private Optional<Binding> read(List<Token> item) {
         int last = item.size() - 1;
-        if (last < 0 || item.get(last).is("*")) {
-            return starred(item).stream()
-                    .flatMap(source -> source.columns().stream().map(column -> new Binding(source, column)))
-                    .map(Optional::of)
-                    .toList();
-        }
         boolean named = item.get(last).isName();
         List<Token> expression = named && last > 0 && !item.get(last - 1).is(".")
                 ? item.subList(0, item.get(last - 1).is("AS") ? last - 1 : last)
@@ -63,16 +73,19 @@ final class SelectList {
         if (named) {
             byLabel.putIfAbsent(item.get(last).value(), column);
         }
-        return List.of(column);
+        return column;
     }
 
     private Optional<Source> starred(List<Token> star) {
-        if (star.size() == 1
-                && block.from().size() == 1
-                && block.from().get(0).table().isPresent()) {
+        if (star.size() == 1 && readsOneTable()) {
             return scope.sources().stream().findFirst();
         }
         return star.size() == 3 ? scope.named(star.get(0).value()) : Optional.empty();
+    }
+
+    /** Tells whether a bare star stands for one table's columns. */
+    boolean readsOneTable() {
+        return block.from().size() == 1 && block.from().get(0).table().isPresent();
     }
 
     /** Returns the column that a label or a position stands for. */
