@@ -26,7 +26,7 @@ final class TwinTrial implements AutoCloseable {
         TOLD_APART
     }
 
-    record Outcome(Verdict verdict, JsonNode first, JsonNode second) {}
+    record Outcome(Question question, Verdict verdict, JsonNode first, JsonNode second) {}
 
     private static final int REPETITIONS = 3;
 
@@ -58,11 +58,17 @@ final class TwinTrial implements AutoCloseable {
         changed = true;
     }
 
-    Outcome ask(Question question) {
-        changed |= question.isWrite();
-        JsonNode one = first.ask(question);
-        JsonNode other = second.ask(question);
-        return new Outcome(judge(question, one, other), one, other);
+    /** Asks one twin everything and then the other, since a worker that changes between files opens each anew. */
+    List<Outcome> ask(List<Question> questions) {
+        changed |= questions.stream().anyMatch(Question::isWrite);
+        List<JsonNode> ones = questions.stream().map(first::ask).toList();
+        List<JsonNode> others = questions.stream().map(second::ask).toList();
+        List<Outcome> outcomes = new ArrayList<>();
+        for (int i = 0; i < questions.size(); i++) {
+            Verdict verdict = judge(questions.get(i), ones.get(i), others.get(i));
+            outcomes.add(new Outcome(questions.get(i), verdict, ones.get(i), others.get(i)));
+        }
+        return outcomes;
     }
 
     private Verdict judge(Question question, JsonNode one, JsonNode other) {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.twins;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -70,24 +71,27 @@ final class TwinsTest {
     private void examine(Blueprint plan, int schema, Questions questions) {
         // A query across sources starts an engine of its own, which is too slow for every schema.
         try (TwinTrial trial = new TwinTrial(plan, schema % 20 == 1)) {
-            Outcome listing = trial.ask(new Question("list_tables", "list_tables", Map.of()));
-            assertThat(listing.first().has("tables"))
-                    .as("schema %d is served: %s%n%s", schema, listing.first(), plan.statements)
+            Question listTables = new Question("list_tables", "list_tables", Map.of());
+            JsonNode listing = trial.first().ask(listTables);
+            assertThat(listing.has("tables"))
+                    .as("schema %d is served: %s%n%s", schema, listing, plan.statements)
                     .isTrue();
-            List<Question> calls = new ArrayList<>(plan.probes);
-            calls.addAll(questions.ofEveryTool(trial.first().tools()));
-            Stream.generate(questions::query).limit(QUERIES / SCHEMAS).forEach(calls::add);
-            calls.addAll(plan.writeProbes);
-            calls.addAll(questions.writes());
-            calls.addAll(plan.migrationProbes);
-            Consumer<Question> ask = question -> record(plan, schema, question, trial.ask(question));
-            calls.forEach(ask);
+
+            List<Question> reads = new ArrayList<>(plan.probes);
+            reads.addAll(questions.ofEveryTool(trial.first().tools()));
+            Stream.generate(questions::query).limit(QUERIES / SCHEMAS).forEach(reads::add);
+            Consumer<List<Question>> ask = calls -> trial.ask(calls).forEach(outcome -> record(plan, schema, outcome));
+            ask.accept(reads);
+            ask.accept(plan.writeProbes);
+            ask.accept(questions.writes());
+            ask.accept(plan.migrationProbes);
             trial.migrate();
-            plan.migrationProbes.forEach(ask);
+            ask.accept(plan.migrationProbes);
         }
     }
 
-    private void record(Blueprint plan, int schema, Question question, Outcome outcome) {
+    private void record(Blueprint plan, int schema, Outcome outcome) {
+        Question question = outcome.question();
         verdicts.merge(outcome.verdict(), 1, Integer::sum);
         if (outcome.verdict() == Verdict.TOLD_APART) {
             differences
