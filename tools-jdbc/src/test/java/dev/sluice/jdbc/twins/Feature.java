@@ -2,6 +2,7 @@ package dev.sluice.jdbc.twins;
 
 import static dev.sluice.jdbc.twins.Flavor.DUCKDB;
 import static dev.sluice.jdbc.twins.Flavor.FILES;
+import static dev.sluice.jdbc.twins.Flavor.H2;
 import static dev.sluice.jdbc.twins.Flavor.MARIADB;
 import static dev.sluice.jdbc.twins.Flavor.MYSQL;
 import static dev.sluice.jdbc.twins.Flavor.POSTGRES;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** What a schema may have beside plain tables. Each adds its objects, its rules, and probes that aim at it. */
 @SuppressWarnings("ImmutableEnumChecker") // Its list is made by List.of.
@@ -51,7 +53,7 @@ enum Feature {
         }
     },
 
-    FOLDED_NAMES(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB) {
+    FOLDED_NAMES(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run(
@@ -63,7 +65,7 @@ enum Feature {
         }
     },
 
-    TRUSTED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, TRINO) {
+    TRUSTED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2, TRINO) {
         @Override
         void addTo(Blueprint plan, Table base) {
             String condition = plan.pick(
@@ -78,7 +80,7 @@ enum Feature {
         }
     },
 
-    RULED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, TRINO) {
+    RULED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2, TRINO) {
         @Override
         void addTo(Blueprint plan, Table base) {
             view(plan, "report", base, plan.flavor.failingAtZero("qty"), "");
@@ -89,7 +91,7 @@ enum Feature {
         }
     },
 
-    UNTRUSTED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, TRINO) {
+    UNTRUSTED_VIEW(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2, TRINO) {
         @Override
         void addTo(Blueprint plan, Table base) {
             view(plan, "everything", base, "", "");
@@ -108,7 +110,7 @@ enum Feature {
         }
     },
 
-    LITERAL_IN_RULE(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, TRINO) {
+    LITERAL_IN_RULE(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2, TRINO) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run(
@@ -123,7 +125,7 @@ enum Feature {
         }
     },
 
-    ERROR_QUOTES_A_GUESS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB) {
+    ERROR_QUOTES_A_GUESS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run("CREATE TABLE pins (id INTEGER, pin VARCHAR(20))", "INSERT INTO pins VALUES (1, 'pin«17¦42»x')");
@@ -167,7 +169,7 @@ enum Feature {
         }
     },
 
-    DEFAULTS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB) {
+    DEFAULTS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run(
@@ -180,7 +182,7 @@ enum Feature {
         }
     },
 
-    INDEX_ON_HIDDEN_COLUMN(POSTGRES, MYSQL, MARIADB, SQLITE) {
+    INDEX_ON_HIDDEN_COLUMN(POSTGRES, MYSQL, MARIADB, SQLITE, H2) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run(
@@ -194,7 +196,84 @@ enum Feature {
         }
     },
 
-    MASK_MEETS_ANOTHER_SHAPE(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, TRINO) {
+    RULE_THAT_FAILS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            String rule = plan.flavor.failingAtZero("qty") + " > 0 AND tenant_id + 0 + 0 + 0 = 1";
+            plan.run(
+                    "CREATE TABLE loans (id INTEGER PRIMARY KEY, tenant_id INTEGER, qty INTEGER, owed INTEGER)",
+                    "CREATE INDEX by_owed ON loans (owed)",
+                    "INSERT INTO loans VALUES (1, 1, 1, 10), (2, 2, 0, «20¦90»), (3, 1, 1, 10)",
+                    "CREATE VIEW own_loans AS SELECT id, owed FROM loans WHERE " + rule);
+            plan.rule(policy -> policy.rows("loans", rule).trustViews("own_loans"));
+            plan.probe("SELECT id FROM loans WHERE owed = 20", "SELECT id FROM own_loans WHERE owed = 20");
+        }
+    },
+
+    MASK_IN_A_JOIN(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE crew (id INTEGER PRIMARY KEY, deck VARCHAR(9), pay INTEGER)",
+                    "CREATE TABLE decks (deck VARCHAR(9))",
+                    "INSERT INTO crew VALUES (1, 'x', «100¦300»), (2, 'x', 200), (3, 'x', «300¦100»)",
+                    "INSERT INTO decks VALUES ('x')");
+            plan.rule(policy -> policy.mask("crew.pay", Mask.REDACT));
+            plan.offer("crew", "deck", "pay");
+            plan.probe("SELECT c.id, c.pay FROM decks d JOIN crew c ON c.deck = d.deck");
+        }
+    },
+
+    FILTER_THAT_RANKS(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE papers (id INTEGER PRIMARY KEY, title VARCHAR(20))",
+                    "CREATE TABLE shares (team INTEGER, prio INTEGER, paper INTEGER, giver INTEGER)",
+                    "CREATE INDEX by_prio ON shares (team, prio, paper)",
+                    IntStream.range(1, 200)
+                            .mapToObj(id -> "(" + id + ", '1')")
+                            .collect(joining(", ", "INSERT INTO papers VALUES ", "")),
+                    "INSERT INTO shares VALUES (1, «1¦3», 1, 2), (1, 2, 2, 2), (1, «3¦1», 3, 2)");
+            plan.rule(policy -> policy.rows("papers", "id IN (SELECT paper FROM shares WHERE team = :tenant)")
+                    .rows("shares", "giver = :tenant"));
+            plan.offer("papers", "title");
+            plan.probe("SELECT id FROM papers");
+        }
+    },
+
+    VIEW_OVER_A_HIDDEN_KEY(POSTGRES, MYSQL, MARIADB, SQLITE, H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE scores (game INTEGER, points INTEGER, player VARCHAR(9), PRIMARY KEY (game, points))",
+                    "INSERT INTO scores VALUES (1, «1¦3», 'ann'), (1, 2, 'bob'), (1, «3¦1», 'cy')",
+                    "CREATE VIEW players AS SELECT game, player FROM scores");
+            plan.rule(policy -> policy.hideTables("scores").trustViews("players"));
+            plan.probe("SELECT * FROM players WHERE game = 1");
+        }
+    },
+
+    SCHEMA_AS_ALIAS(POSTGRES, DUCKDB, H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run("CREATE SCHEMA hr", "CREATE TABLE hr.«hires¦layoffs» (id INTEGER)");
+            plan.rule(policy -> policy.hideTables("hr.*"));
+            plan.probe("SELECT hr.layoffs FROM (SELECT 1 AS layoffs) hr", "SELECT * FROM hr.layoffs");
+        }
+    },
+
+    COPY_THAT_THE_ENGINE_KEEPS(H2) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE echoes (id INTEGER, said VARCHAR(60) AS (SELECT title FROM owners WHERE owners.id = 2))",
+                    "INSERT INTO echoes (id) VALUES (1)");
+            plan.probe("SELECT * FROM echoes");
+        }
+    },
+
+    MASK_MEETS_ANOTHER_SHAPE(POSTGRES, MYSQL, MARIADB, SQLITE, DUCKDB, H2, TRINO) {
         @Override
         void addTo(Blueprint plan, Table base) {
             plan.run(
@@ -299,6 +378,36 @@ enum Feature {
         }
     },
 
+    TYPES_THAT_TELL_OF_TABLES(POSTGRES) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TYPE person AS (id int, «illness¦sentence» text)",
+                    "CREATE TABLE persons OF person",
+                    "CREATE FUNCTION is_title(text) RETURNS boolean STABLE LANGUAGE sql"
+                            + " AS 'SELECT $1 IN (SELECT title FROM public.owners)'",
+                    "CREATE DOMAIN known_title AS text CHECK (is_title(VALUE))",
+                    "CREATE TABLE badges (id int, title known_title)",
+                    "INSERT INTO badges VALUES (1, '3')");
+            plan.rule(policy -> policy.columns("persons.id"));
+            plan.probe("SELECT (NULL::person).*", "SELECT array_append(ARRAY[title], '2') FROM badges");
+        }
+    },
+
+    CHILD_FOR_EACH_VALUE(POSTGRES) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE swabs (id int, result int)",
+                    "CREATE TABLE swabs_no (CHECK (result = 0)) INHERITS (swabs)",
+                    "CREATE TABLE swabs_yes (CHECK (result = 1)) INHERITS (swabs)",
+                    "INSERT INTO swabs_no VALUES («1¦2», 0)",
+                    "INSERT INTO swabs_yes VALUES («2¦1», 1)");
+            plan.rule(policy -> policy.hideColumns("swabs.result"));
+            plan.probe("SELECT * FROM swabs", "SELECT * FROM swabs_yes");
+        }
+    },
+
     FOREIGN_TABLE(POSTGRES) {
         @Override
         void addTo(Blueprint plan, Table base) {
@@ -394,6 +503,30 @@ enum Feature {
             plan.files.put("forms.csv", "id,ssn,SSN,ssn\n1,«CANARY¦a»,«CANARY¦b»,«CANARY¦c»\n");
             plan.rule(policy -> policy.hideColumns("forms.ssn"));
             plan.probe("SELECT * FROM forms");
+        }
+    },
+
+    LINE_TAKEN_FOR_THE_HEADER(FILES) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.files.put("logins.csv", "user,password\nann,abc\n\nbob,«CANARY¦x»\ncy,«123456¦654321»\n");
+            plan.files.put("strays.csv", "id,tenant_id,\n1,1,\n2,2,«¦late»\n");
+            plan.rule(policy -> policy.hideColumns("*.password?").rows("strays", "tenant_id = :tenant"));
+            plan.probe("SELECT * FROM logins", "SELECT * FROM strays");
+        }
+    },
+
+    CHECK_THAT_OVERFLOWS(POSTGRES, MYSQL, MARIADB) {
+        @Override
+        void addTo(Blueprint plan, Table base) {
+            plan.run(
+                    "CREATE TABLE lots (id INTEGER PRIMARY KEY, tenant_id INTEGER, price INTEGER, qty INTEGER,"
+                            + " CHECK (price * qty <= 1000000))",
+                    "INSERT INTO lots VALUES (100, 2, «5000¦50000», 1), (1, 1, 20, 1), (2, 1, 20, 1), (3, 1, 20, 1),"
+                            + " (4, 1, 20, 1)");
+            plan.rule(policy -> policy.rows("lots", "tenant_id = :tenant"));
+            plan.writable.add("lots");
+            write(plan, "lots", Map.of("qty", 100_000), "id <= 4");
         }
     },
 

@@ -23,6 +23,7 @@ enum Flavor {
     SQLITE(TestEngines.SQLITE),
     DUCKDB(TestEngines.DUCKDB),
     FILES(TestEngines.DUCKDB),
+    H2(TestEngines.H2_IN_MEMORY),
     TRINO(TestEngines.TRINO);
 
     final TestEngine engine;
@@ -39,8 +40,8 @@ enum Flavor {
         return isAnyOf(MYSQL, MARIADB);
     }
 
-    /** Tells whether it has keys and indexes, and Sluice writes to it. */
-    boolean isTransactional() {
+    /** Tells whether Sluice writes to it. */
+    boolean isWritable() {
         return isAnyOf(POSTGRES, MYSQL, MARIADB, SQLITE);
     }
 
@@ -99,6 +100,7 @@ enum Flavor {
             // The type inferred for a file's column may follow hidden rows, so their values keep to the visible type.
             case FILES ->
                 List.of(INTEGER, DataType.of("VARCHAR", Family.TEXT, "'true'; 'null'; 'a1'", "'CANARY-f'; 'Zed'"));
+            case H2 -> with(common, DataType.of("VARBINARY(20)", Family.TEXT, "X'31'; X'ff'; X'fe'", "X'ff00'; X''"));
             case TRINO -> with(common, DataType.of("ARRAY(VARCHAR)", Family.NESTED, "ARRAY['1']", "ARRAY['CANARY']"));
         };
     }
@@ -133,6 +135,7 @@ enum Flavor {
                       coalesce(array_to_string(list_transform(parameter_types, lambda t: coalesce(t, 'any')), ','), ''), ''
                     FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'macro')
                       AND function_name NOT LIKE 'icu_collate%' ORDER BY 1, 2""";
+            case H2 -> "HELP";
             case TRINO -> "SHOW FUNCTIONS";
         };
     }

@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.twins;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -20,9 +21,19 @@ final class Functions {
 
     Functions(Flavor flavor, Random random) {
         for (List<String> row : flavor.engine.createDatabase().query(flavor.functionsQuery())) {
-            String name = row.get(0).toLowerCase(Locale.ROOT);
-            String types = row.get(flavor == Flavor.TRINO ? 2 : 1);
-            String kind = row.get(flavor == Flavor.TRINO ? 3 : 2);
+            List<String> entry = switch (flavor) {
+                case TRINO -> List.of(row.get(0), row.get(2), row.get(3));
+                // Its manual, by section and topic, is all that it has.
+                case H2 ->
+                    Arrays.asList(
+                            row.get(0).contains("Functions") ? row.get(1) : "",
+                            null,
+                            row.get(0).startsWith("Window") ? "window" : "");
+                default -> row;
+            };
+            String name = entry.get(0).toLowerCase(Locale.ROOT);
+            String types = entry.get(1);
+            String kind = entry.get(2);
             // These only pass time, which the promise leaves out.
             if (name.matches("[a-z_]\\w*") && !name.matches(".*(sleep|benchmark).*")) {
                 List<String> parameters =

@@ -79,7 +79,7 @@ final class RandomTables {
             String filter = filter(name);
             plan.rule(policy -> policy.rows(name, filter));
         }
-        if (flavor.isTransactional()) {
+        if (flavor.isWritable()) {
             plan.writable.add(name);
         }
         return table;
@@ -170,7 +170,7 @@ final class RandomTables {
 
     private void createTable(Table table, List<List<String>> rows) {
         String name = flavor.quote(table.name());
-        String key = flavor.isTransactional() ? ", PRIMARY KEY (id)" : "";
+        String key = flavor.isAnyOf(Flavor.DUCKDB, Flavor.TRINO) ? "" : ", PRIMARY KEY (id)";
         plan.run(table.columns().stream()
                 .map(column -> flavor.quote(column.name()) + " " + column.type().sql())
                 .collect(joining(", ", "CREATE TABLE " + name + " (", key + ")")));

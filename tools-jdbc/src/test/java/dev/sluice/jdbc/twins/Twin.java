@@ -137,7 +137,7 @@ final class Twin implements AutoCloseable {
 
     private String schema() {
         return switch (plan.flavor) {
-            case POSTGRES -> "public";
+            case POSTGRES, H2 -> "public";
             case MYSQL, MARIADB, TRINO -> database.name();
             case SQLITE, DUCKDB, FILES -> "main";
         };
@@ -157,7 +157,9 @@ final class Twin implements AutoCloseable {
     @Override
     public void close() {
         sluice.close();
-        if (plan.flavor == Flavor.TRINO) {
+        if (plan.flavor == Flavor.H2) {
+            database.execute("SHUTDOWN");
+        } else if (plan.flavor == Flavor.TRINO) {
             TestEngines.TRINO.systemDatabase().execute("DROP SCHEMA " + database.name() + " CASCADE");
         } else if (plan.flavor.engine instanceof ServerEngine server) {
             String force = plan.flavor == Flavor.POSTGRES ? " WITH (FORCE)" : "";

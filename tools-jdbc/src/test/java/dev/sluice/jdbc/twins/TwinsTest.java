@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.twins;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.jdbc.twins.TwinTrial.Outcome;
 import dev.sluice.jdbc.twins.TwinTrial.Verdict;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * <ul>
  *   <li>{@code sluice.schemas} and {@code sluice.queries}: how many of each in all, for each engine;
  *   <li>{@code sluice.seed}, and {@code sluice.schema} to repeat one schema of a run;
- *   <li>{@code sluice.engines}: some of {@code postgres,mysql,mariadb,sqlite,duckdb,files,trino}. Trino takes minutes, and
+ *   <li>{@code sluice.engines}: some of {@code postgres,mysql,mariadb,sqlite,duckdb,files,h2,trino}. Trino takes minutes, and
  *       runs only when it is named.
  * </ul>
  */
@@ -41,7 +41,7 @@ final class TwinsTest {
     private final Map<String, List<String>> differences = new TreeMap<>();
 
     static Stream<Flavor> flavors() {
-        String chosen = System.getProperty("sluice.engines", "postgres,mysql,mariadb,sqlite,duckdb,files");
+        String chosen = System.getProperty("sluice.engines", "postgres,mysql,mariadb,sqlite,duckdb,files,h2");
         return Stream.of(chosen.toUpperCase(Locale.ROOT).split(",")).map(Flavor::valueOf);
     }
 

@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy;
 
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
@@ -55,6 +58,21 @@ final class RestrictedQuery implements ResolvedRead {
         for (TableUse table : resolved.tables()) {
             requireHintedIndexes(table);
             refuseWhatNoViewTakes(table);
+            refuseVirtualColumnsWithoutKey(table);
+        }
+    }
+
+    /** Only by its key can a row be read a second time, for such a column, once it is known to be visible. */
+    private void refuseVirtualColumnsWithoutKey(TableUse table) throws SQLException {
+        Exposure exposure = table.exposure();
+        for (ShownColumn column : resolved.columnsRead(table)) {
+            if (exposure.isComputedBeforeFilter(column, dialect.policy())
+                    && visibility.directory().fields(exposure.relation()).stream().noneMatch(Field::key)) {
+                throw new ToolException(
+                        ErrorCode.UNSUPPORTED_SQL,
+                        "Under this account's policy, the virtual column " + Texts.quote(column.name())
+                                + " cannot be read, since its table has no primary key. Name the other columns.");
+            }
         }
     }
 
@@ -79,10 +97,10 @@ final class RestrictedQuery implements ResolvedRead {
         return Lookups.notes(resolved, visibility);
     }
 
-    /** A hint on a ruled table is dropped, and yet a hidden index must answer as a missing one does. */
+    /** An index that is not described must answer as a missing one does, even where its hint is dropped. */
     private void requireHintedIndexes(TableUse table) throws SQLException {
         List<String> named = table.reference().modifiers().stream()
-                .filter(modifier -> table.isReplaced() && modifier.kind() == TableReference.Modifier.Kind.INDEX_HINT)
+                .filter(modifier -> modifier.kind() == TableReference.Modifier.Kind.INDEX_HINT)
                 .flatMap(hint -> resolved.query().tokens(hint.span()).stream())
                 .filter(token -> token.isName()
                         && !INDEX_HINT_WORDS.contains(token.value().toUpperCase(Locale.ROOT)))

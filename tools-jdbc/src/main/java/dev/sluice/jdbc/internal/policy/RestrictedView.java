@@ -9,6 +9,7 @@ import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.rewrite.RuledTable;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
@@ -103,7 +104,8 @@ final class RestrictedView implements AccountView {
             }
             relations.add(relation.get());
         }
-        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy());
+        Attributes attributes = Attributes.of(snapshot.session().call().scope().account());
+        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy(), attributes);
         queried.addAll(relations);
         return new RestrictedQuery(resolved, dialect, snapshot.session(), rules(), visible());
     }
@@ -173,9 +175,9 @@ final class RestrictedView implements AccountView {
 
     @Override
     public Map<TableName, Long> rowEstimates(List<String> schemas) throws SQLException {
-        Set<TableName> unfiltered = kept("unfiltered", schemas, () -> visible().unfiltered(schemas));
+        Set<TableName> whole = kept("whole", schemas, () -> visible().seenWhole(schemas));
         return snapshot.restrictedCatalog().rowEstimates(schemas).entrySet().stream()
-                .filter(estimate -> unfiltered.contains(estimate.getKey()))
+                .filter(estimate -> whole.contains(estimate.getKey()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 

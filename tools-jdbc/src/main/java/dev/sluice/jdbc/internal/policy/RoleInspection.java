@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy;
 
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.access.Account;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.policy.enforce.RoleViews;
@@ -90,6 +91,10 @@ public final class RoleInspection {
 
     public Visibility visibility(Rules rules) throws SQLException {
         return role.judge(guard, directory).apply(rules);
+    }
+
+    public Hazards hazards(Visibility visibility, Exposure table) throws SQLException {
+        return visibility.hazards(table, dialect().policy(), attributes);
     }
 
     public RuleCompiler compiler() {

@@ -26,25 +26,27 @@
  *       column bears them; {@code LooseWords} keeps callers from supplying one. The caller's comments are emptied first.
  *   <li><b>A table that the reader missed shows nothing.</b> {@code Backstop} trusts only the lexer. Wherever the name
  *       of a protected table is still left among the tokens, it makes that name mean an empty table, or none.
- *   <li><b>No expression of a caller's runs on a hidden row.</b> A planner would otherwise be free to try it before the
- *       filter, and by failing it would tell of the row. So a table with a filter, and a trusted view, is always behind
- *       a barrier, whatever the query. Nothing tries to prove that a query can do without. DuckDB's barriers let
- *       statistics and casts through, so there the visible rows are copied by a statement of their own.
+ *   <li><b>No part of a caller's query meets a hidden row or a masked column's real value.</b> A planner would otherwise
+ *       be free to try an expression before the filter, which by failing would tell of the row, or to mask a value only
+ *       after a join had sorted by it. So a table with a filter, a trusted view and a table whose masked column is read
+ *       are always behind a barrier. Nothing tries to prove that a query can do without. DuckDB's barriers let statistics
+ *       and casts through, so there the visible rows are copied by a statement of their own.
  *   <li><b>What does go inside a barrier cannot fail.</b> For indexes to serve, some conditions must. {@code Leakproof}
  *       spells each anew from a stored column of a plain type, an operator from a list, and literals. {@code Literals}
  *       computes any other constant beforehand, in a statement that reads no table. {@code Narrowings} adds equalities
- *       between such columns of one type, and a limit. A condition that can neither fail nor warn only drops rows, so
- *       what leaves the barrier depends on visible rows alone.
- *   <li><b>Order tells nothing.</b> Where a view, a filter's subquery or an index could put rows in the order of a
- *       secret, {@code Replacements} sorts them inside the barrier by what is visible.
+ *       between such columns of one type, and a limit. They choose the rows that the operator's own SQL meets, so none
+ *       is let in unless {@code Fallibility} finds that this cannot fail either. Then they only drop rows, and what
+ *       leaves the barrier depends on visible rows alone.
+ *   <li><b>Order tells nothing.</b> {@code Replacements} sorts the rows inside a barrier by what is visible. It spares only
+ *       a plain scan: of one table, with no secret column in an index or in the filter.
  *   <li><b>The engine's words do not get out.</b> When a query fails, {@code ErrorFilter} has it planned again over
  *       tables with no rows and no rules. Only an error from that is shown; any other has a fixed text. Warnings are
  *       dropped. {@code PlanFilter} keeps of a plan its steps and visible names, and where the planner reads rows, not
  *       even the steps.
  * </ol>
  *
- * <p>The operator's own SQL is trusted. A filter, mask or trusted view that fails on some hidden row fails the queries
- * that reach that row, with a fixed text, and step 6 lets a caller choose which rows are reached.
+ * <p>The operator's own SQL is trusted. A filter, mask or trusted view that fails on some row fails the queries of its
+ * table, with a fixed text.
  *
  * <h2>What secrecy rests on</h2>
  *

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.query;
 
+import dev.sluice.jdbc.internal.policy.reply.ErrorFilter;
 import dev.sluice.access.Grant;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.Table;
@@ -105,13 +106,19 @@ public final class AccountDatabase {
         return table;
     }
 
-    /** Lends this to a tool. If the tool refuses the call over a hidden column, the audit trail is told. */
+    /** Lends this to a tool. If the tool refuses the call over a hidden column, the audit trail is told. If a
+     * statement of its own fails, a restricted account is not given the engine's words. */
     <T> T lendTo(SqlFunction<AccountDatabase, T> work) throws SQLException {
         try {
             return work.apply(this);
         } catch (ToolException refusal) {
             view.auditIfHidden(refusal, named);
             throw refusal;
+        } catch (SQLException failure) {
+            if (view.isRestricted()) {
+                ErrorFilter.withhold(failure, dialect);
+            }
+            throw failure;
         }
     }
 

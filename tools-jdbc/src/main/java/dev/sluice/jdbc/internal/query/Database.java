@@ -165,7 +165,7 @@ public final class Database {
     }
 
     /** Tells whether anything is hidden, masked or filtered here for an account. */
-    boolean restricts(Scope scope) {
+    public boolean restricts(Scope scope) {
         return settings.restrictsEveryAccount()
                 || scope.grant(name())
                         .filter(grant -> grant.policy().restricts())

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.relation;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexed whether an index of the table, or of a partition or child, may be ordered by it
  * @param partitionKey whether it decides which partition a row lies in
  * @param inferred what of it was learnt from the rows, as in a JSON file
+ * @param readAs the type beneath its own, if that is a domain whose check could try a caller's value on a hidden table
  */
 public record Field(
         String name,
@@ -25,17 +27,20 @@ public record Field(
         boolean stored,
         boolean indexed,
         boolean partitionKey,
-        Inferred inferred) {
+        Inferred inferred,
+        @Nullable String readAs) {
 
     /**
      * What a column would tell of the rows that a filter keeps back, or of the values that a mask does.
      *
      * @param name whether only some rows have it, so that its very name may come from a hidden one
+     * @param otherNames what it would be called if the wrong line was taken for its header. Their rules hide it
      * @param asJson if its type names the keys of every row, SQL that gives just one row's own as JSON; else null
      * @param comment whether its comment says what its values are like
      */
-    public record Inferred(boolean name, @Nullable String asJson, boolean comment) {
-        public static final Inferred NOTHING = new Inferred(false, null, false);
+    public record Inferred(
+            boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
+        public static final Inferred NOTHING = new Inferred(false, List.of(), null, false);
 
         /** Stands for the column in {@link #asJson}. No name or literal can hold it. */
         public static final String COLUMN = "\0";
@@ -52,7 +57,7 @@ public record Field(
             boolean stored,
             boolean indexed,
             boolean partitionKey) {
-        this(name, type, family, key, listed, computedFrom, stored, indexed, partitionKey, Inferred.NOTHING);
+        this(name, type, family, key, listed, computedFrom, stored, indexed, partitionKey, Inferred.NOTHING, null);
     }
 
     /** Returns a column of a table that has no partitions, and no index but its primary key. */
@@ -68,12 +73,12 @@ public record Field(
 
     /** Returns this column as a view has it. */
     public Field unstored() {
-        return new Field(name, type, family, key, listed, computedFrom, false, indexed, partitionKey, inferred);
+        return new Field(name, type, family, key, listed, computedFrom, false, indexed, partitionKey, inferred, readAs);
     }
 
     /** Returns this column as a view has it that takes it straight from a table. */
     public Field asStored() {
-        return new Field(name, type, family, key, listed, computedFrom, true, indexed, partitionKey, inferred);
+        return new Field(name, type, family, key, listed, computedFrom, true, indexed, partitionKey, inferred, readAs);
     }
 
     public boolean isInteger() {

@@ -10,7 +10,6 @@ import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -48,9 +47,9 @@ public interface PolicyDialect {
         return Optional.empty();
     }
 
-    /** Tells whether a table that hides only columns, or masks them, must be behind a barrier in a query all the same. */
-    default boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
-        return true;
+    /** Tells whether a table whose rules only leave columns out of a query must be behind a barrier all the same. */
+    default boolean needsBarrier(Query query, TableReference reference, Relation table) {
+        return false;
     }
 
     /**
@@ -155,6 +154,11 @@ public interface PolicyDialect {
     /** Returns a key that any value can be sorted by, and under which no two that look different are equal. */
     default String sortKey(String column) {
         return "CAST(" + column + " AS VARCHAR)";
+    }
+
+    /** Returns the keys for a column. The text of a number may be rounded, and 1.0 equals 1.00, so that takes both. */
+    default List<String> sortKeys(String column, Comparability family) {
+        return family == Comparability.NUMBER ? List.of(column, sortKey(column)) : List.of(sortKey(column));
     }
 
     /** Returns SQL for an account's attribute, which is a string, a number or a boolean. */

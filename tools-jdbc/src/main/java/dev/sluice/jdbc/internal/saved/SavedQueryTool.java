@@ -77,8 +77,20 @@ public final class SavedQueryTool implements Tool {
             return connection.read(
                     call, database -> database.rows(bind(database, parameter -> parameter.valueIn(call.arguments()))));
         } catch (ToolException failure) {
-            throw withoutPosition(failure);
+            throw connection.restricts(call.scope()) && mayQuoteSql(failure)
+                    ? new ToolException(
+                            failure.code(),
+                            "The saved query failed for this account, whose policy may hide what it reads. Check the"
+                                    + " arguments, or ask the operator to run 'sluice check'.")
+                    : withoutPosition(failure);
         }
+    }
+
+    /** The caller did not write the SQL, so the names in it may be news. An error from data names nothing. */
+    private static boolean mayQuoteSql(ToolException failure) {
+        return failure.code() == ErrorCode.NOT_FOUND
+                || (failure.code() == ErrorCode.SQL_ERROR
+                        && !String.valueOf(failure.details().get("sql_state")).matches("2[12]..."));
     }
 
     /** Has the engine plan the query for each role that is offered it, if its connection is the one that has answered. */

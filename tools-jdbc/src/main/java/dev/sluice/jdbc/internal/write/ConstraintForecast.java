@@ -108,7 +108,8 @@ final class ConstraintForecast {
 
     /**
      * Tells whether a condition on these columns would be true of some written row. The values are selected in a union
-     * with an empty read of the table, which gives each its column's type and collation.
+     * with an empty read of the table, which gives each its column's type and collation. The limit is a barrier, or the
+     * engine could try the condition on other rows than the chosen ones.
      */
     private boolean holdsOfSomeRow(String condition, List<String> read) throws SQLException {
         if (!read.stream().allMatch(this::isPredictable)) {
@@ -128,7 +129,7 @@ final class ConstraintForecast {
                         : " FROM " + target.engine().quote(sql.table()) + " WHERE "
                                 + sql.among(target.key(), WriteSql.batches(keys).get(0));
                 String query = "SELECT 1 FROM (" + sql.selectNothing(read) + " UNION ALL SELECT " + selected + from
-                        + ") " + target.engine().quote(sql.table().name()) + " WHERE " + condition;
+                        + " LIMIT " + Integer.MAX_VALUE + ") " + target.engine().quote(sql.table().name()) + " WHERE " + condition;
                 if (findsRow(query).orElse(false)) {
                     return true;
                 }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.access.WriteOperation;
@@ -28,11 +29,16 @@ import java.util.stream.LongStream;
  * The rows that an account sees of the tables whose filters read a written one. A write must bring none of them into
  * view: a customer who takes the key of a deleted one would otherwise adopt that one's orders.
  *
- * <p>They are looked at before and after the write, in a transaction that sees one moment. An insert or a delete moves
- * a filter one way, so counting is enough. An update can lose some rows as it gains others, so their keys are compared.
+ * <p>They are looked at before and after the write, in a transaction that sees one moment. A write can lose some rows
+ * as it gains others, so their keys are compared. Counting is enough where an insert or a delete can move a filter only
+ * one way, as it does one that has only joins, {@code IN} and {@code EXISTS}.
  */
 final class DependentRows {
     private static final int MOST_KEYS = 1_000_000;
+
+    private static final Pattern MOVES_BOTH_WAYS = Pattern.compile(
+            "(?i)\\b(not|except|left|right|full|all|limit|fetch|case|group|having|over|distinct|count|sum|avg|min|max|false)\\b"
+                    + "|(?<!\\b(in|exists)\\s{0,9})\\(\\s*select\\b");
 
     private final WriteTarget target;
     private final List<Baseline> tables = new ArrayList<>();
@@ -52,7 +58,7 @@ final class DependentRows {
     }
 
     /** A query about a table's visible rows, and its answer before the write: their count, or hashes of their keys. */
-    private record Baseline(String query, boolean isTarget, LongBuffer answer) {}
+    private record Baseline(String query, boolean counts, boolean isTarget, LongBuffer answer) {}
 
     /**
      * Returns the tables that depend on one. This takes a read of its own, since trying a broken rule fails a statement,
@@ -109,9 +115,12 @@ final class DependentRows {
         for (Dependent table : dependents) {
             if (!updates() || table.indirect() || SqlMentions.hasAny(filterOf(table.rows()), changed)) {
                 String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
-                String query = "SELECT " + (updates() ? keys : "count(*)") + " FROM (" + table.rows() + ") shown";
+                boolean counts = !updates()
+                        && !table.indirect()
+                        && !MOVES_BOTH_WAYS.matcher(filterOf(table.rows())).find();
+                String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";
                 tables.add(new Baseline(
-                        query, table.name().equals(target.real().name()), LongBuffer.wrap(measure(query))));
+                        query, counts, table.name().equals(target.real().name()), LongBuffer.wrap(measure(query, counts))));
             }
         }
     }
@@ -119,24 +128,25 @@ final class DependentRows {
     /**
      * Refuses the write if it has brought a row into view.
      *
-     * @param written how many of the target's own rows are new, or have a new key
+     * @param written how many of the target's own rows are new or have a new key, less those that are deleted
      */
     void requireNoneAdopted(int written) throws SQLException {
         for (Baseline table : tables) {
             long[] before = table.answer().array();
-            long[] now = measure(table.query());
-            long gained = updates()
-                    ? LongStream.of(now)
+            long[] now = measure(table.query(), table.counts());
+            long gained = table.counts()
+                    ? now[0] - before[0]
+                    : LongStream.of(now)
                             .filter(key -> Arrays.binarySearch(before, key) < 0)
-                            .count()
-                    : now[0] - before[0];
-            if (gained > (table.isTarget() ? written : 0)) {
+                            .count();
+            int own = table.counts() ? written : Math.max(0, written);
+            if (gained > (table.isTarget() ? own : 0)) {
                 throw target.refusal("that would bring other rows into this account's view. Nothing was written");
             }
         }
     }
 
-    private long[] measure(String query) throws SQLException {
+    private long[] measure(String query, boolean counts) throws SQLException {
         return target.session().select(query, MOST_KEYS + 1L, rows -> {
             LongStream.Builder answer = LongStream.builder();
             while (rows.next()) {
@@ -146,9 +156,9 @@ final class DependentRows {
                             "over " + MOST_KEYS + " of the account's other rows depend on these columns");
                 }
                 answer.add(
-                        updates()
-                                ? HexFormat.fromHexDigitsToLong(Sha256.hex(Json.bytes(rows.row())), 0, 16)
-                                : ((Number) requireNonNull(rows.row().get(0))).longValue());
+                        counts
+                                ? ((Number) requireNonNull(rows.row().get(0))).longValue()
+                                : HexFormat.fromHexDigitsToLong(Sha256.hex(Json.bytes(rows.row())), 0, 16));
             }
             return answer.build().sorted().toArray();
         });

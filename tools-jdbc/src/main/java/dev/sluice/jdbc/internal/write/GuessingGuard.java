@@ -1,5 +1,11 @@
 package dev.sluice.jdbc.internal.write;
 
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableKind;
+import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.result.ToolException;
+import java.util.List;
+import dev.sluice.jdbc.internal.policy.AccountView;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.access.Mask;
@@ -27,6 +33,11 @@ final class GuessingGuard {
 
     /** The given columns are those that the caller sets, in any row. */
     static void check(WriteTarget target, Set<String> given) throws SQLException {
+        for (String column : hashedByViews(target)) {
+            if (given.contains(column)) {
+                throw undoneByGuesses(target, column);
+            }
+        }
         Set<String> secret = target.real().columnNames().stream()
                 .filter(column -> !target.showsPlainly(column))
                 .collect(toSet());
@@ -46,8 +57,7 @@ final class GuessingGuard {
         for (String column : given) {
             Set<String> affected = SqlMentions.reaching(column, derived);
             if (affected.stream().anyMatch(each -> isUndoneByGuesses(target, each))) {
-                throw target.refusal("the value of " + Texts.quote(column) + " is seen through a mask that writing"
-                        + " guesses would undo. Leave it out");
+                throw undoneByGuesses(target, column);
             }
             if (target.operation() == WriteOperation.UPDATE) {
                 Set<String> others = new HashSet<>(secret);
@@ -58,6 +68,37 @@ final class GuessingGuard {
                 }
             }
         }
+    }
+
+    private static ToolException undoneByGuesses(WriteTarget target, String column) {
+        return target.refusal("the value of " + Texts.quote(column) + " is seen through a mask that writing"
+                + " guesses would undo. Leave it out");
+    }
+
+    /**
+     * Returns the target's columns that a view over it may show behind a hash. That is the one of the same name or, if
+     * the view has renamed it, any that the view does not show plainly.
+     */
+    private static Set<String> hashedByViews(WriteTarget target) throws SQLException {
+        AccountView view = target.view();
+        Set<String> hashed = new HashSet<>();
+        List<String> own = target.real().columnNames();
+        for (Table table : target.restricted() ? view.outline(view.schemas()) : List.<Table>of()) {
+            Map<String, Mask> masks = table.kind() == TableKind.TABLE ? Map.of() : view.masks(table.name());
+            if (masks.containsValue(Mask.HASH) && readsTarget(table.name(), target)) {
+                masks.forEach((column, mask) -> own.stream()
+                        .filter(each -> mask.equals(Mask.HASH)
+                                && (own.contains(column) ? each.equals(column) : !table.columnNames().contains(each)))
+                        .forEach(hashed::add));
+            }
+        }
+        return hashed;
+    }
+
+    private static boolean readsTarget(TableName view, WriteTarget target) throws SQLException {
+        TableName written = target.real().name();
+        return SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written))
+                .contains(view.name());
     }
 
     /** An operator's own mask may be a secret hash too, unless the grant names its column and so vouches for it. */

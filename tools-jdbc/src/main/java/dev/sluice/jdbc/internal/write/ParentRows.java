@@ -116,10 +116,10 @@ final class ParentRows {
         Set<Reference> plain = new LinkedHashSet<>();
         for (Reference reference : references) {
             ForeignKey key = reference.key();
-            if (view.describe(key.target()).isEmpty()
-                    || (target.seen().foreignKeys().contains(key)
-                            && key.columns().stream().allMatch(target::showsPlainly)
-                            && Collections.disjoint(view.maskedColumns(key.target()), key.targetColumns()))) {
+            if (key.columns().stream().allMatch(target::showsPlainly)
+                    && (view.describe(key.target()).isEmpty()
+                            || (target.seen().foreignKeys().contains(key)
+                                    && Collections.disjoint(view.maskedColumns(key.target()), key.targetColumns())))) {
                 plain.add(reference);
             }
         }

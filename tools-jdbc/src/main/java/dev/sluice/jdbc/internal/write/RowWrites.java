@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.connection.WriteSession;
@@ -36,7 +37,20 @@ final class RowWrites {
         String assignments = values.keySet().stream()
                 .map(column -> target.engine().quote(column) + " = ?")
                 .collect(joining(", "));
-        runByKey("UPDATE " + table + " SET " + assignments, parameters(values), keys);
+        runByKey("UPDATE " + table + " SET " + assignments + stamps(values.keySet()), parameters(values), keys);
+    }
+
+    /** MySQL stamps only a row that changes, which would tell whether a hidden fill had that value already. */
+    private String stamps(Set<String> assigned) throws SQLException {
+        if (columns.filled().stream().allMatch(target::showsPlainly)) {
+            return "";
+        }
+        Set<String> stamped = target.dialect().selfUpdating(session, sql.table());
+        return target.real().columns().stream()
+                .filter(column -> stamped.contains(column.name()) && !assigned.contains(column.name()))
+                .map(column -> ", " + target.engine().quote(column.name()) + " = CURRENT_TIMESTAMP"
+                        + column.type().replaceFirst("^[^(]*(\\(\\d\\))?.*", "$1"))
+                .collect(joining());
     }
 
     void delete(List<List<Object>> keys) throws SQLException {

@@ -101,7 +101,7 @@ final class StepWriter {
             }
             case UPDATE -> {
                 update(writes, values.get(0));
-                dependents.requireNoneAdopted(Collections.disjoint(given, target.key()) ? 0 : content.affectedRows());
+                dependents.requireNoneAdopted(givenNewKeys(values.get(0)));
             }
             case DELETE -> {
                 content.before().forEach(this::keepKey);
@@ -109,6 +109,16 @@ final class StepWriter {
                 dependents.requireNoneAdopted(-content.affectedRows());
             }
         }
+    }
+
+    /** Returns how many of the chosen rows an assignment gives another key than they had. */
+    private int givenNewKeys(Map<String, @Nullable Object> assignment) {
+        Map<String, @Nullable Object> previewed = columns.previewed(assignment);
+        return (int) content.before().stream()
+                .filter(row -> target.key().stream()
+                        .anyMatch(part -> previewed.containsKey(part)
+                                && !columns.get(part).isSame(previewed.get(part), row.get(part))))
+                .count();
     }
 
     /** Inserts row by row, since each may leave other columns to their defaults, and point to the one before. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks at a target's stored rows by their keys, past every mask and filter. Nothing read here may reach a caller. */
 final class StoredRows {
-    /** How many rows have some keys, and a hash of everything in them. */
+    /** How many rows have some keys, and a hash of what the account can read in them. */
     record RowsDigest(int count, String hash) {}
 
     private final Session session;
@@ -72,11 +72,20 @@ final class StoredRows {
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
             // A PostgreSQL child table may repeat a key, and that other row could be the one that passes the filter.
             if (count(filteredRows + " AND " + sql.among(target.key(), batch)) != batch.size()
-                    || count(sql.selectWhole(batch)) != batch.size()) {
+                    || count(selectShown(batch)) != batch.size()) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Were a secret hashed too, a caller could put a row with a guess in this one's place, and see if that conflicts. */
+    private String selectShown(List<List<Object>> keys) {
+        List<String> all = target.real().columnNames();
+        List<String> shown = all.stream()
+                .filter(column -> target.showsPlainly(column) || target.key().contains(column))
+                .toList();
+        return (shown.equals(all) ? sql.selectWhole() : sql.select(shown)) + " WHERE " + sql.among(target.key(), keys);
     }
 
     private long count(String query) throws SQLException {
@@ -86,7 +95,7 @@ final class StoredRows {
     private RowsDigest digest(List<List<Object>> keys, String clause) throws SQLException {
         List<String> hashes = new ArrayList<>();
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
-            hashes.addAll(session.select(sql.selectWhole(batch) + clause, Integer.MAX_VALUE, StoredRows::hashes));
+            hashes.addAll(session.select(selectShown(batch) + clause, Integer.MAX_VALUE, StoredRows::hashes));
         }
         Collections.sort(hashes);
         return new RowsDigest(hashes.size(), Sha256.hex(String.join("", hashes)));

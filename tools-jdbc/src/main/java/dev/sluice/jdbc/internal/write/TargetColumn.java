@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * A column as the engine has it, whatever mask an account sees it through.
  *
  * @param type the values that it takes
+ * @param masked whether the account must not be told those, which may be an enum's labels
  */
-record TargetColumn(WriteDialect dialect, TableColumn real, DataType type) {
+record TargetColumn(WriteDialect dialect, TableColumn real, DataType type, boolean masked) {
 
     /**
      * Returns a column.
@@ -43,7 +44,7 @@ record TargetColumn(WriteDialect dialect, TableColumn real, DataType type) {
         DataType declared = target.engine().types().declared(real.baseType());
         DataType type =
                 read == ValueKind.ANY || read == declared.kind() ? declared : new DataType.Other(real.type(), read);
-        return new TargetColumn(target.dialect(), real, target.dialect().accepted(real, type));
+        return new TargetColumn(target.dialect(), real, target.dialect().accepted(real, type), target.masks().containsKey(real.name()));
     }
 
     String name() {
@@ -68,7 +69,7 @@ record TargetColumn(WriteDialect dialect, TableColumn real, DataType type) {
             parameter(value);
             return value;
         } catch (IllegalArgumentException wrong) {
-            throw invalid(String.valueOf(wrong.getMessage()));
+            throw invalid(masked ? "one that the column holds as it is" : String.valueOf(wrong.getMessage()));
         }
     }
 

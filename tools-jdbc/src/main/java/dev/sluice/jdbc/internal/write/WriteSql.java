@@ -36,8 +36,8 @@ record WriteSql(Engine engine, TableName table, List<String> key) {
         return select(columns) + " WHERE 1 = 0";
     }
 
-    String selectWhole(List<List<Object>> keys) {
-        return "SELECT * FROM " + engine.quote(table) + " WHERE " + among(key, keys);
+    String selectWhole() {
+        return "SELECT * FROM " + engine.quote(table);
     }
 
     /** Returns the condition, in parentheses, that some columns hold one of these tuples of parameters. */

@@ -424,6 +424,77 @@ final class TwinPairsTest {
         }
     }
 
+    static Stream<Arguments> filters() {
+        return Stream.of(
+                arguments(POSTGRES, "tenant_id = :tenant AND NOT code IN ('x') AND code NOT LIKE 'y%'", true),
+                arguments(POSTGRES, "coalesce(lower(code), '') <> 'z' OR amount::text = '5'", true),
+                arguments(POSTGRES, "id IN (SELECT id FROM own) AND now() > now() - INTERVAL '1' DAY", true),
+                arguments(MARIADB, "EXISTS (SELECT 1 FROM own o WHERE o.id = sales.id) AND code <> :tenant", true),
+                arguments(SQLITE, "id IN own_ids AND code <> 1", true),
+                arguments(DUCKDB, "tenant_id = :tenant AND code <> :login AND id IN (SELECT id FROM own)", true),
+                arguments(POSTGRES, "CAST(code AS INTEGER) = 7", false),
+                arguments(POSTGRES, "(amount > 0)::int / tenant_id = 1", false),
+                arguments(POSTGRES, "tenant_id = (SELECT min(tenant_id) FROM own)", false),
+                arguments(POSTGRES, "id IN (SELECT id FROM halves)", false),
+                arguments(POSTGRES, "'a' ~ code", false),
+                arguments(DUCKDB, "code = :tenant", false));
+    }
+
+    @ParameterizedTest
+    @MethodSource("filters")
+    void checkSaysWhichFiltersCouldFailAndSoKeepIndexesFromServing(TestEngine engine, String filter, boolean total) {
+        TestDatabase database = engine.createDatabase(SALES, """
+                CREATE VIEW own AS SELECT s.id, s.tenant_id FROM sales s JOIN sales t ON t.id = s.id WHERE s.code <> 'z';
+                CREATE VIEW own_ids AS SELECT id FROM own;
+                CREATE VIEW halves AS SELECT id FROM sales WHERE 10 / amount > 1
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().rows("sales", filter))) {
+            assertThat(caller.sluice()
+                            .check(List.of(caller.account()))
+                            .toString()
+                            .contains("may fail"))
+                    .isEqualTo(!total);
+        }
+    }
+
+    @Test
+    void mariaDbReadsNoVirtualColumnOfAFilteredTableWithoutAKey() {
+        String schema =
+                "CREATE TABLE lots (tenant_id INT, qty INT, twice INT AS (qty * 2)); INSERT INTO lots (tenant_id, qty) VALUES (1, 2)";
+        try (Caller caller =
+                Ruled.by(MARIADB.createDatabase(schema), Policy.open().rows("lots", "tenant_id = 1"))) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT twice FROM lots");
+            assertThat(caller.rows("SELECT qty FROM lots")).isEqualTo("[[2]]");
+        }
+    }
+
+    @Test
+    void mariaDbConfirmsNoHiddenNameByAnIndexHintAndNoWordByItsWeight() {
+        String schema = """
+                CREATE TABLE vault (id INT PRIMARY KEY);
+                CREATE TABLE notes (id INT, box INT, body TEXT, FULLTEXT (body), CONSTRAINT fk_vault FOREIGN KEY (box) REFERENCES vault (id));
+                INSERT INTO notes VALUES (1, NULL, 'merger');
+                INSERT INTO notes SELECT seq, NULL, 'other' FROM seq_2_to_10
+                """;
+        TestDatabase database = MARIADB.createDatabase(schema);
+        try (Caller open = Ruled.by(database, Policy.open().hideTables("vault"));
+                Caller filtered = Ruled.by(database, Policy.open().rows("notes", "id = 1"))) {
+            assertAnsweredAlike(open, "SELECT id FROM notes USE INDEX (fk_%s)");
+            String search = "SELECT id FROM notes WHERE MATCH (body) AGAINST ('%s' IN BOOLEAN MODE)";
+            // In one row of ten, its weight would come to zero.
+            assertThat(filtered.rows(search.formatted("<merger"))).isEqualTo("[[1]]");
+            assertThat(filtered.rows(search.formatted("+merger"))).isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void h2ShowsNoTableThatHoldsAMaterializedView() {
+        String schema = SALES + "; CREATE MATERIALIZED VIEW everything AS SELECT * FROM sales";
+        try (Caller caller = Ruled.by(H2_IN_MEMORY.createDatabase(schema), OWN_SALES)) {
+            assertThat(PolicyFixture.tables(caller)).containsExactly("sales");
+        }
+    }
+
     @Test
     void aKeyToAColumnThatTenantsShareGivesNoOwner() {
         String schema = """

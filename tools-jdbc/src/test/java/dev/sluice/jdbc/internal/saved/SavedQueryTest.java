@@ -20,6 +20,7 @@ import dev.sluice.jdbc.testing.TestEngine;
 import dev.sluice.jdbc.testing.TestEngines;
 import dev.sluice.limit.Limit;
 import dev.sluice.limit.Limits;
+import dev.sluice.result.ErrorCode;
 import dev.sluice.tool.Finding;
 import dev.sluice.tool.ToolSpec;
 import java.math.BigDecimal;
@@ -49,6 +50,13 @@ final class SavedQueryTest {
                 INSERT INTO people VALUES (1, 1, 'a@x', '1', '2000-01-31', 1.5, TRUE),
                     (2, 1, 'b@x', '2', '2010-01-31', 2.5, FALSE), (3, 2, 'c@x', '3', '2000-01-31', 1.5, TRUE)
                 """);
+    }
+
+    @Test
+    void anErrorNamesNothingThatIsHidden() {
+        try (Caller caller = asking(people(TestEngines.SQLITE), SUPPORT, "SELECT ssn FROM people")) {
+            assertThat(caller.refused(ErrorCode.SQL_ERROR, "ask").toString()).doesNotContain("ssn");
+        }
     }
 
     private static Caller asking(TestDatabase database, Role role, String sql, QueryParameter... parameters) {

@@ -8,11 +8,14 @@ import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
 import static dev.sluice.result.ErrorCode.CONSTRAINT_VIOLATION;
 import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.INVALID_ARGUMENT;
+import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.access.Grant;
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.access.Tenant;
+import dev.sluice.access.WriteOperation;
 import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.limit.Limits;
@@ -104,12 +107,96 @@ final class WriteTwinsTest {
         }
     }
 
+    @Test
+    void aConflictDoesNotConfirmAGuessAtAMaskedValue() {
+        String schema =
+                "CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, ssn TEXT); INSERT INTO staff VALUES (1, 'Ada', '1111')";
+        try (Editor editor = over(SQLITE.createDatabase(schema), Policy.open().mask("staff.ssn", Mask.REDACT))) {
+            String pending = editor.idOf(update("staff", "{`name`: `Ada`}", "id = 1"));
+            editor.write(update("staff", "{`id`: 99}", "id = 1"));
+            editor.write(insert("staff", "{`id`: 1, `name`: `Ada`, `ssn`: `2222`}"));
+
+            editor.apply(pending);
+        }
+    }
+
+    @Test
+    void aProposalDoesNotQuoteAHiddenRowOnWhichARuleFails() {
+        String schema = """
+                CREATE TABLE boxes (id int PRIMARY KEY, note text); INSERT INTO boxes VALUES (2, 'SECRET');
+                CREATE TABLE pens (id int PRIMARY KEY, box int REFERENCES boxes)
+                """;
+        Policy policy = Policy.open().rows("boxes", "note::int = :tenant").rows("pens", "true");
+        try (Editor editor = over(POSTGRES.createDatabase(schema), policy)) {
+            assertThat(editor.cannotPropose(SQL_ERROR, insert("pens", "{`id`: 1, `box`: 2}"))
+                            .toString())
+                    .doesNotContain("SECRET");
+        }
+    }
+
+    @Test
+    void noWriteTradesOneRowInViewForAnother() {
+        String schema = """
+                CREATE TABLE people (id INTEGER PRIMARY KEY, org INTEGER, team TEXT);
+                CREATE TABLE picks (id INTEGER PRIMARY KEY, region TEXT);
+                CREATE TABLE docs (id INTEGER PRIMARY KEY, region TEXT);
+                INSERT INTO people VALUES (1, 1, 'a'), (2, 2, 'b');
+                INSERT INTO picks VALUES (1, 'n'); INSERT INTO docs VALUES (1, 'n'), (2, 's')
+                """;
+        Policy policy = Policy.open()
+                .rows("people", "team IN (SELECT p.team FROM people p WHERE p.org = :tenant)")
+                .rows("docs", "region = (SELECT p.region FROM picks p ORDER BY p.id DESC LIMIT 1)");
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotApply(FORBIDDEN, update("people", "{`id`: 1, `team`: `b`}", "id = 1"));
+            editor.cannotApply(FORBIDDEN, insert("picks", "{`id`: 2, `region`: `s`}"));
+
+            editor.write(update("people", "{`id`: 7}", "id = 1"));
+            editor.write(insert("picks", "{`id`: 2, `region`: `n`}"));
+        }
+    }
+
+    @Test
+    void noGuessReachesAHashBeneathAView() {
+        String schema = CLUBS + "; CREATE VIEW directory AS SELECT name, email FROM people";
+        Policy policy =
+                Policy.open().rows("people", "id <> 2").trustViews("directory").mask("directory.email", Mask.HASH);
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotPropose(FORBIDDEN, update("people", "{`email`: `cy@example.com`}", "id = 1"));
+            editor.write(update("people", "{`name`: `Bo`}", "id = 1"));
+        }
+    }
+
+    @Test
+    void noRefusalListsAMaskedEnumsLabels() {
+        String schema = "CREATE TABLE visits (id INT PRIMARY KEY, cause ENUM ('flu', 'SECRET'))";
+        try (Editor editor = over(MARIADB.createDatabase(schema), Policy.open().mask("visits.cause", Mask.REDACT))) {
+            assertThat(editor.cannotPropose(INVALID_ARGUMENT, insert("visits", "{`id`: 1, `cause`: `x`}"))
+                            .toString())
+                    .doesNotContain("SECRET");
+        }
+    }
+
+    @Test
+    void aRowIsStampedWhateverAHiddenFillHeldBefore() {
+        TestDatabase database = MARIADB.createDatabase("""
+                CREATE TABLE pages (id INT PRIMARY KEY, body TEXT, editor INT, at DATETIME(3) ON UPDATE CURRENT_TIMESTAMP(3));
+                INSERT INTO pages VALUES (1, 'a', 1, NULL)
+                """);
+        Grant grant = WriteFixture.free(Policy.open().hideColumns("pages.editor"))
+                .fill("pages.editor", ":tenant", WriteOperation.UPDATE);
+        try (Editor editor = over(database, grant)) {
+            editor.write(update("pages", "{`body`: `a`}", "id = 1"));
+
+            assertThat(database.value("SELECT at FROM pages")).isNotNull();
+        }
+    }
+
     private static Editor over(TestDatabase database, Policy policy) {
+        return over(database, WriteFixture.free(policy));
+    }
+
+    private static Editor over(TestDatabase database, Grant grant) {
         return Editor.of(
-                JdbcConnection.of(database.url()),
-                WriteFixture.free(policy),
-                Limits.defaults(),
-                StateStore.inMemory(),
-                record -> {});
+                JdbcConnection.of(database.url()), grant, Limits.defaults(), StateStore.inMemory(), record -> {});
     }
 }

@@ -72,12 +72,6 @@ public final class DuckDbPolicy implements PolicyDialect {
         return Optional.of((name, select) -> DuckDbTransaction.COPY + name + " AS " + select);
     }
 
-    /** Statistics pass through a mask too. A column that is only left out takes its own with it. */
-    @Override
-    public boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
-        return !masked.isEmpty();
-    }
-
     @Override
     public boolean computesColumnsLate() {
         return true;

@@ -94,7 +94,7 @@ final class CsvFile {
         }
         List<RawColumn> columns = new ArrayList<>();
         for (String label : layout.labels()) {
-            columns.add(new RawColumn("c" + columns.size(), label, Set.of(CellKind.TEXT), false));
+            columns.add(new RawColumn("c" + columns.size(), label, Set.of(CellKind.TEXT)));
         }
         String from = """
                 (SELECT 0 AS line, * FROM read_csv(%s, columns = {%s}, delim = %s, quote = '"', escape = '"', comment = '',

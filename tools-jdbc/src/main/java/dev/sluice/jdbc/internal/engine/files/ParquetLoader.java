@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -93,7 +95,11 @@ final class ParquetLoader {
     }
 
     /** A column, or a field at any depth within it, and what DuckDB's reader would change in it. */
-    private record SchemaField(String column, boolean wideDecimal, boolean nanoseconds) {}
+    private record SchemaField(List<String> path, boolean wideDecimal, boolean nanoseconds) {
+        String column() {
+            return path.isEmpty() ? "" : path.get(0);
+        }
+    }
 
     private List<SchemaField> fields() throws SQLException {
         // Spark, which writes most INT96 timestamps, has nothing finer than microseconds.
@@ -119,7 +125,7 @@ final class ParquetLoader {
             while (!childrenLeft.isEmpty() && childrenLeft.element() == 0) {
                 childrenLeft.pop();
             }
-            return new SchemaField(path.size() > 1 ? path.get(1) : "", row.getBoolean(3), row.getBoolean(4) && !spark);
+            return new SchemaField(List.copyOf(path.subList(1, path.size())), row.getBoolean(3), row.getBoolean(4) && !spark);
         });
     }
 
@@ -148,6 +154,8 @@ final class ParquetLoader {
                     "its timestamps may hold nanoseconds, which DuckDB would cut. Set nanoseconds=drop to read them to the microsecond.";
         }
         String note = nanoseconds ? "Its timestamps are read to the microsecond." : "";
-        return new ImportedColumn(name, type, label, note, refusal, Field.Inferred.NOTHING);
+        boolean inSomeParts = own.stream().collect(groupingBy(SchemaField::path, counting())).values().stream()
+                .anyMatch(parts -> parts < source.files().size());
+        return new ImportedColumn(name, type, label, note, refusal, new Field.Inferred(inSomeParts, List.of(), null, false));
     }
 }

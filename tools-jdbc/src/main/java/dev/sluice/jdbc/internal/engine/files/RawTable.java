@@ -32,9 +32,14 @@ record RawTable(String from, List<RawColumn> columns, char delimiter, List<Strin
      *
      * @param name what {@link #from} calls it
      * @param label what the file calls it
-     * @param optional whether some records of a JSON file lack its key
+     * @param optional whether only some records or parts have it, or only a stray cell to the right of the header
+     * @param otherLabels what stands above it in a title, or in its place in the parts that lack it
      */
-    record RawColumn(String name, String label, Set<CellKind> kinds, boolean optional) {
+    record RawColumn(String name, String label, Set<CellKind> kinds, boolean optional, List<String> otherLabels) {
+        RawColumn(String name, String label, Set<CellKind> kinds) {
+            this(name, label, kinds, false, List.of());
+        }
+
         boolean has(CellKind kind) {
             return kinds.contains(kind);
         }

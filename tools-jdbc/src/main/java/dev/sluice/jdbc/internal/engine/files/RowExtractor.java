@@ -77,7 +77,7 @@ final class RowExtractor {
                     write(row, part);
                 }
             }
-            part.keep(notes());
+            part.keep(layout, notes());
             return true;
         }
     }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.HashSet;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -32,7 +33,19 @@ final class StagingWriter {
     /** Identifies a column across parts: its label, and how many before it have that label, or -1 for a folder's key. */
     private record Label(String text, long repeats) {}
 
+    /** How one part begins, and the names of its columns in their order. */
+    private record Header(TableLayout layout, List<String> names) {
+        int placeOf(RawColumn column) {
+            return names.indexOf(column.name());
+        }
+
+        int width() {
+            return layout.hasHeader() ? layout.first().length() : names.size();
+        }
+    }
+
     private final Path scratch;
+    private final Set<Header> headers = new HashSet<>();
     private final Map<Label, String> names = new HashMap<>();
     private final Map<String, RawColumn> columns = new LinkedHashMap<>();
     private final List<Path> parts = new ArrayList<>();
@@ -86,7 +99,7 @@ final class StagingWriter {
     RawTable cells() throws UnreadableFile {
         List<RawColumn> kept = columns.values().stream()
                 .filter(column -> !column.label().isEmpty() || !column.kinds().isEmpty())
-                .map(column -> new RawColumn(column.name(), column.label(), column.kinds(), isOptional(column)))
+                .map(column -> new RawColumn(column.name(), column.label(), column.kinds(), isOptional(column), otherLabels(column)))
                 .toList();
         if (kept.isEmpty()) {
             throw new UnreadableFile("it is empty.");
@@ -101,7 +114,28 @@ final class StagingWriter {
     }
 
     private boolean isOptional(RawColumn column) {
-        return recordsByKey.getOrDefault(column.name(), records) < records;
+        long lacking = headers.stream().filter(header -> header.placeOf(column) < 0).count();
+        return recordsByKey.getOrDefault(column.name(), records) < records
+                || (lacking > 0 && lacking < headers.size())
+                || headers.stream().anyMatch(header -> header.placeOf(column) >= header.width());
+    }
+
+    private List<String> otherLabels(RawColumn column) {
+        List<SheetLine> lines = new ArrayList<>();
+        for (Header header : headers) {
+            lines.addAll(header.layout().above());
+            if (header.placeOf(column) < 0 || !header.layout().hasHeader()) {
+                lines.add(header.layout().first());
+            }
+        }
+        return headers.stream()
+                .map(header -> header.placeOf(column))
+                .filter(place -> place >= 0)
+                .distinct()
+                .flatMap(place -> lines.stream().map(line -> line.cell(place).strip()))
+                .filter(label -> !label.isEmpty())
+                .distinct()
+                .toList();
     }
 
     /** The rows of one file. */
@@ -119,7 +153,7 @@ final class StagingWriter {
             }
             file.partition()
                     .forEach((key, value) -> partition.put(
-                            new RawColumn(name(new Label(key, -1)), key, Set.of(CellKind.TEXT), false), value));
+                            new RawColumn(name(new Label(key, -1)), key, Set.of(CellKind.TEXT)), value));
         }
 
         /** Adds a column after the others, and returns its index. */
@@ -129,7 +163,7 @@ final class StagingWriter {
             }
             long repeats =
                     own.stream().filter(column -> column.label().equals(label)).count();
-            own.add(new RawColumn(name(new Label(label, repeats)), label, EnumSet.noneOf(CellKind.class), false));
+            own.add(new RawColumn(name(new Label(label, repeats)), label, EnumSet.noneOf(CellKind.class)));
             return own.size() - 1;
         }
 
@@ -165,6 +199,11 @@ final class StagingWriter {
             long rowEnd = bytes.getByteCount() + json.getOutputBuffered();
             longestRow = Math.max(longestRow, rowEnd - rowStart);
             rowStart = rowEnd;
+        }
+
+        void keep(TableLayout layout, List<String> partNotes) {
+            headers.add(new Header(layout, own.stream().map(RawColumn::name).toList()));
+            keep(partNotes);
         }
 
         void keep(List<String> partNotes) {

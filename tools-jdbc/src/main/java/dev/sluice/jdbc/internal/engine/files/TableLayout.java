@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.ArrayList;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -17,9 +18,9 @@ import java.util.stream.IntStream;
  *
  * @param first the header, or the first row if there is no header
  * @param unitsLine the number of a line of units right below the header, or zero
- * @param titled whether anything but blank lines stands above it
+ * @param above the lines above it that are not blank
  */
-record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, boolean titled) {
+record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
 
     private static final int LONGEST_PREAMBLE = 30;
     private static final Pattern UNIT =
@@ -38,7 +39,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, boolean t
     /** @throws Unreadable if there is no table, or it could start in two ways */
     static TableLayout find(List<SheetLine> lines, ReadOptions options) throws UnreadableFile {
         int headerLine = options.headerLine();
-        boolean titled = false;
+        List<SheetLine> above = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             SheetLine line = lines.get(i);
             if (line.isBlank()) {
@@ -48,14 +49,18 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, boolean t
                 boolean hasHeader = options.has("header")
                         ? !options.is("header", "false")
                         : isHeader(line, lines.subList(i + 1, lines.size()));
-                return new TableLayout(line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, titled);
+                return new TableLayout(line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, above);
             }
-            if (!options.has("header") && !titled) {
+            if (!options.has("header") && above.isEmpty()) {
                 requireNotOneColumn(lines, i);
             }
-            titled = true;
+            above.add(line);
         }
         throw new UnreadableFile("it is empty.");
+    }
+
+    boolean titled() {
+        return !above.isEmpty();
     }
 
     List<String> labels() {

@@ -111,7 +111,7 @@ final class WorkbookSheet {
                 }
             }
         }
-        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.titled());
+        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above());
     }
 
     private static String text(Cell cell) {

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.h2;
 
+import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.HashKey;
@@ -23,6 +25,17 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
     @Override
     public String barrier(String select, long mostRows, List<Comparability> columns, Query around) {
         return select + " FETCH FIRST " + mostRows + " ROWS ONLY";
+    }
+
+    @Override
+    public boolean needsBarrier(Query query, TableReference reference, Relation table) {
+        return true;
+    }
+
+    /** Bytes that are no valid text all have one text. H2 can sort a value of any type, and none fails to. */
+    @Override
+    public List<String> sortKeys(String column, Comparability family) {
+        return List.of(sortKey(column), column);
     }
 
     /** These are its codes for a missing schema and a missing domain. */

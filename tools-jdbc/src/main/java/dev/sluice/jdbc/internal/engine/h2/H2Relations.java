@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads H2's {@code INFORMATION_SCHEMA} for policy. */
 final class H2Relations implements Relations {
-    /** A linked table, a table of another engine and a synonym show rows that are stored somewhere else. */
+    /** A linked table, a table of another engine and a synonym show rows that are stored somewhere else. The rows of a materialized view {@code V} are in a table {@code V$1}. */
     private static final String RELATIONS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, CASE
                 WHEN UPPER(TABLE_SCHEMA) IN ('INFORMATION_SCHEMA', 'PG_CATALOG') THEN 'SYSTEM'
-                WHEN TABLE_CLASS = 'org.h2.mvstore.db.MVTable' THEN 'STORED' ELSE 'DERIVED' END
+                WHEN TABLE_CLASS = 'org.h2.mvstore.db.MVTable' AND RIGHT(TABLE_NAME, 2) <> '$1' THEN 'STORED' ELSE 'DERIVED' END
             FROM INFORMATION_SCHEMA.TABLES
             UNION ALL SELECT SYNONYM_SCHEMA, SYNONYM_NAME, 'DERIVED' FROM INFORMATION_SCHEMA.SYNONYMS""";
 

@@ -73,7 +73,7 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
 
     /** A sort key {@code t.c} may be taken for a selected column of another item, if that is merged from a table t. */
     @Override
-    public boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
+    public boolean needsBarrier(Query query, TableReference reference, Relation table) {
         String stored = table.name().name();
         return reference
                         .alias()

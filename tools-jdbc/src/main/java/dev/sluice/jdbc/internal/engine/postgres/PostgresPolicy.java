@@ -97,11 +97,6 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
-        return false;
-    }
-
-    @Override
     public List<Name> fieldsOrCasts(Query query) {
         return Use.onValues(query).stream()
                 .filter(name -> PostgresTypes.mayBeArrayType(name.simple()))

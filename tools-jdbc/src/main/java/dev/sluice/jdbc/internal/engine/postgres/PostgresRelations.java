@@ -47,7 +47,7 @@ final class PostgresRelations implements Relations {
     private static final String NAMED_IGNORING_CASE = RELATIONS.formatted("pg_catalog.pg_class c")
             + "AND (pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')";
 
-    /** What holds of a column in a partition or child holds of the parent's. A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
+    /** What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a partition's bound. A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
     private static final String FIELDS =
             PostgresViews.passingOverPrivileges("""
             SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
@@ -55,7 +55,8 @@ final class PostgresRelations implements Relations {
                    a.attnum = ANY (k.conkey),
                    pg_catalog.has_column_privilege(a.attrelid, a.attnum, 'SELECT'),
                    family.expressions, c.relkind IN ('r', 'p', 'm') AND NOT family.unstored, family.indexed, family.partitions,
-                   t.typcategory NOT IN ('S', 'D', 'B', 'E') AND %s
+                   (t.typtype = 'd' OR t.typcategory NOT IN ('S', 'D', 'B', 'E')) AND %s,
+                   (SELECT pg_catalog.format_type(p.typbasetype, p.typtypmod) FROM (SELECT t.*) p WHERE p.typtype = 'd' AND %s)
             FROM pg_catalog.unnest((SELECT ?::pg_catalog.oid[])) wanted
             LEFT JOIN LATERAL (SELECT conkey FROM pg_catalog.pg_constraint
                                WHERE conrelid = wanted AND contype = 'p' LIMIT 1) k ON true,
@@ -75,11 +76,14 @@ final class PostgresRelations implements Relations {
                   pg_catalog.bool_or((SELECT true FROM pg_catalog.pg_index i WHERE i.indrelid = m.attrelid
                     AND (m.attnum = ANY (i.indkey) OR i.indexprs::text ~ (':varattno (0|' || m.attnum || ') ')) LIMIT 1)) AS indexed,
                   pg_catalog.bool_or((SELECT true FROM pg_catalog.pg_partitioned_table p WHERE p.partrelid = m.attrelid
-                    AND (m.attnum = ANY (p.partattrs) OR p.partexprs::text ~ (':varattno (0|' || m.attnum || ') ')))) AS partitions
+                    AND (m.attnum = ANY (p.partattrs) OR p.partexprs::text ~ (':varattno (0|' || m.attnum || ') ')))
+                    OR (m.attrelid <> wanted AND c.relkind = 'r' AND (SELECT true FROM pg_catalog.pg_constraint own
+                      WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
+                        AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family
             WHERE NOT a.attisdropped
             ORDER BY a.attrelid, a.attnum
-            """.formatted(PostgresTypes.TELLS_OF_CATALOG.formatted("false")));
+            """.formatted(PostgresTypes.TELLS_OF_CATALOG.formatted("p.oid <> t.oid AND " + PostgresTypes.CHECKS_BY_READING), PostgresTypes.CHECKS_BY_READING));
 
     private static final String DEFINITIONS =
             "SELECT view, pg_catalog.pg_get_viewdef(view) FROM pg_catalog.unnest(?::pg_catalog.oid[]) view";
@@ -185,7 +189,9 @@ final class PostgresRelations implements Relations {
                 row.getString(9),
                 row.getBoolean(10),
                 row.getBoolean(11),
-                row.getBoolean(12));
+                row.getBoolean(12),
+                Field.Inferred.NOTHING,
+                row.getString(14));
     }
 
     private static Comparability family(String category, long type) {

@@ -17,7 +17,7 @@ import java.util.Set;
 
 /**
  * Closes the types through which a restricted account could learn what is hidden: those that look names up in the
- * catalog, every table's row type, which lists its columns, and whatever holds one of these at any depth. Such a type
+ * catalog, every table's row type and every type that a table is made {@code OF}, which list its columns, and whatever holds one of these at any depth. Such a type
  * answers as a missing one does.
  */
 final class PostgresTypes {
@@ -43,10 +43,13 @@ final class PostgresTypes {
                 FROM part, LATERAL (SELECT tableoid, * FROM pg_catalog.pg_type WHERE oid = part.oid OFFSET 0) p)
               SELECT FROM part, LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = part.oid OFFSET 0) p
               WHERE (p.oid < 16384 AND p.typname ~ '^(reg(?!config|dictionary)|aclitem)')
-                 OR (SELECT relkind <> 'c' FROM pg_catalog.pg_class WHERE oid = p.typrelid)
+                 OR (SELECT relkind <> 'c' OR EXISTS (SELECT FROM pg_catalog.pg_depend WHERE refclassid = 'pg_catalog.pg_type'::pg_catalog.regclass
+                       AND refobjid = p.oid AND classid = r.tableoid AND objsubid = 0 AND deptype = 'n')
+                     FROM pg_catalog.pg_class r WHERE oid = p.typrelid)
                  OR (p.oid >= 16384 AND %s))""";
 
-    private static final String CHECKS_BY_READING = """
+    /** A condition on a type {@code p}. */
+    static final String CHECKS_BY_READING = """
             EXISTS (SELECT FROM pg_catalog.pg_constraint k
                     JOIN pg_catalog.pg_depend d ON d.classid = k.tableoid AND d.objid = k.oid
                     JOIN pg_catalog.pg_proc f ON f.tableoid = d.refclassid AND f.oid = d.refobjid

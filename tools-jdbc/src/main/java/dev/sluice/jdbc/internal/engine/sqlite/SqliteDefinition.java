@@ -55,13 +55,13 @@ final class SqliteDefinition {
         return checks;
     }
 
-    /** Returns a column's definition after its name; or, failing that, the whole statement, which names them all. */
+    /** Returns a generated column's definition from its {@code AS} on; or, failing that, the whole statement, which names them all. */
     String column(String name) {
         return arguments().stream()
                 .filter(definition -> definition.get(0).value().equals(name))
                 .findFirst()
                 .map(definition -> sql.substring(
-                        definition.get(0).end(),
+                        definition.stream().skip(1).filter(token -> token.is("AS")).findFirst().orElse(definition.get(0)).end(),
                         definition.get(definition.size() - 1).end()))
                 .orElse(sql);
     }

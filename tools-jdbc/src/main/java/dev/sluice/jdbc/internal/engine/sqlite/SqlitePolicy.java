@@ -56,7 +56,7 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
 
     /** The text that {@code MATCH} looks for may name any column of a search index, and cannot pass a barrier. */
     @Override
-    public boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
+    public boolean needsBarrier(Query query, TableReference reference, Relation table) {
         return table.kind() == Relation.Kind.DERIVED
                 && query.tokens().stream().anyMatch(token -> token.value().equalsIgnoreCase("match"));
     }

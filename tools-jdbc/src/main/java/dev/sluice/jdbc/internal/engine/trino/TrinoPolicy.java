@@ -32,11 +32,6 @@ final class TrinoPolicy implements PolicyDialect {
     }
 
     @Override
-    public boolean needsBarrier(Query query, TableReference reference, Relation table, Set<String> masked) {
-        return false;
-    }
-
-    @Override
     public boolean nestsCtes() {
         return true;
     }

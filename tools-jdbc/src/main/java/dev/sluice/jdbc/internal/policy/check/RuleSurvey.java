@@ -70,6 +70,7 @@ final class RuleSurvey {
             reportTenant(plan, tables);
         }
         reportIdleLookups();
+        reportFallibleFilters();
         summarize(hiddenViews);
         return shown;
     }
@@ -167,6 +168,23 @@ final class RuleSurvey {
                 .toList();
         if (!unowned.isEmpty()) {
             report.add(Level.OK, "tenant", null, "tenant hides what has no owner: " + some(unowned));
+        }
+    }
+
+    private void reportFallibleFilters() throws SQLException {
+        List<String> names = new ArrayList<>();
+        for (Exposure table : shown) {
+            if (table.hidesRows() && role.hazards(visibility, table).mayFail()) {
+                names.add(name(table.name()));
+            }
+        }
+        if (!names.isEmpty()) {
+            report.add(
+                    Level.OK,
+                    "fallible",
+                    null,
+                    "no index serves a query's own conditions where a filter or a view computes, and so may fail on a"
+                            + " hidden row: " + some(names));
         }
     }
 

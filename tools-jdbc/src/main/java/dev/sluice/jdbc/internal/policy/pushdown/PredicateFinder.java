@@ -132,7 +132,7 @@ final class PredicateFinder {
     private boolean mayCompute(Operand operand, Span value) {
         ShownColumn column = operand.column().column();
         return operand.movable()
-                && column.isPlain()
+                && operand.column().isPlain()
                 && column.family() != Comparability.TEXT
                 && query.tokens(value).stream()
                         .filter(token ->

@@ -5,11 +5,15 @@ import dev.sluice.jdbc.internal.relation.Field;
 
 /** The table's column that a name in a query stands for. */
 public record BoundColumn(TableUse table, ShownColumn column) {
+    public boolean isPlain() {
+        return table.isPlain(column);
+    }
+
     /** Tells whether two columns compare the same way whichever stands first, and with no cast that could fail. */
     public boolean comparesLike(BoundColumn other) {
         Field mine = column.field();
         Field theirs = other.column.field();
         boolean alike = mine.family() == theirs.family() && mine.type().equals(theirs.type());
-        return column.isPlain() && other.column.isPlain() && (alike || (mine.isInteger() && theirs.isInteger()));
+        return isPlain() && other.isPlain() && (alike || (mine.isInteger() && theirs.isInteger()));
     }
 }

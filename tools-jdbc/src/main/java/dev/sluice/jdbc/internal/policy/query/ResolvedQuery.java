@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.query;
 
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
@@ -28,7 +30,7 @@ public final class ResolvedQuery {
      *
      * @param relations what each of its stored tables means, in their order; all are visible
      */
-    public ResolvedQuery(Query query, List<Relation> relations, Visibility visibility, PolicyDialect dialect)
+    public ResolvedQuery(Query query, List<Relation> relations, Visibility visibility, PolicyDialect dialect, Attributes attributes)
             throws SQLException {
         this.query = query;
         this.used = new UsedColumns(query);
@@ -36,10 +38,15 @@ public final class ResolvedQuery {
         Iterator<Relation> meant = relations.iterator();
         for (TableReference reference : query.storedTables()) {
             Exposure seen = visibility.exposure(meant.next());
+            Hazards hazards = visibility.hazards(seen, dialect, attributes);
+            List<ShownColumn> offered = used.offered(reference, seen);
+            // Merged into the query, a mask would leave the real value in its joins' buffers and indexes.
+            boolean readsMask = used.read(reference, offered).stream().anyMatch(column -> column.mask().isPresent());
             boolean isolated = seen.hidesRows()
-                    || seen.ranksBySecret()
-                    || (!seen.isOpen() && dialect.needsBarrier(query, reference, seen.relation(), seen.masked()));
-            tables.put(reference.span(), new TableUse(reference, seen, used.offered(reference, seen), isolated));
+                    || hazards.mayRank()
+                    || readsMask
+                    || (!seen.isOpen() && dialect.needsBarrier(query, reference, seen.relation()));
+            tables.put(reference.span(), new TableUse(reference, seen, offered, isolated, hazards));
         }
     }
 
@@ -61,12 +68,12 @@ public final class ResolvedQuery {
     public boolean hidesRows() {
         return tables().stream()
                 .anyMatch(table ->
-                        table.exposure().hidesRows() || table.exposure().ranksBySecret());
+                        table.exposure().hidesRows() || table.hazards().mayRank());
     }
 
     /** Returns those of a table's columns that the query may read. */
     public List<ShownColumn> columnsRead(TableUse table) {
-        return used.read(table);
+        return used.read(table.reference(), table.columns());
     }
 
     /** Returns the stored table that a reference means, unless it means a CTE. */

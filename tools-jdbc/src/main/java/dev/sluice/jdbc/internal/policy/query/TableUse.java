@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.query;
 
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.sql.Alias;
@@ -13,12 +15,14 @@ public final class TableUse {
     private final Exposure exposure;
     private final List<ShownColumn> columns;
     private final boolean isolated;
+    private final Hazards hazards;
 
-    TableUse(TableReference reference, Exposure exposure, List<ShownColumn> columns, boolean isolated) {
+    TableUse(TableReference reference, Exposure exposure, List<ShownColumn> columns, boolean isolated, Hazards hazards) {
         this.reference = reference;
         this.exposure = exposure;
         this.columns = columns;
         this.isolated = isolated;
+        this.hazards = hazards;
     }
 
     public TableReference reference() {
@@ -42,6 +46,18 @@ public final class TableUse {
     /** Tells whether that subquery must be behind a barrier, or be copied. */
     public boolean isIsolated() {
         return isolated;
+    }
+
+    public Hazards hazards() {
+        return hazards;
+    }
+
+    /** Tells whether rows may be chosen by a column before the filter: it is unmasked, and nothing could then fail. */
+    public boolean isPlain(ShownColumn column) {
+        return !hazards.mayFail()
+                && column.mask().isEmpty()
+                && column.family().isSafe()
+                && (column.field().stored() || exposure.relation().kind() == Relation.Kind.DERIVED);
     }
 
     /** Returns the name by which the rest of the query knows it: its alias, or else the table's own. */

@@ -86,16 +86,15 @@ final class UsedColumns {
     }
 
     /** Returns those of a table's columns that the query may read. */
-    List<ShownColumn> read(TableUse table) {
-        Set<String> columns = table.columns().stream()
-                .map(column -> Words.fold(column.name()))
-                .collect(Collectors.toSet());
+    List<ShownColumn> read(TableReference table, List<ShownColumn> offered) {
+        Set<String> columns =
+                offered.stream().map(column -> Words.fold(column.name())).collect(Collectors.toSet());
+        Token name = table.alias().map(Alias::name).orElse(table.name().last());
         // A table's name that no column follows is its whole row, or a function's argument as in t.to_json.
-        boolean wholeRow =
-                !columns.containsAll(words.getOrDefault(Words.fold(table.name().value()), Set.of()));
-        return takesAll || wholeRow || isReadWhole(table.reference())
-                ? table.columns()
-                : table.columns().stream().filter(this::isNamed).toList();
+        boolean wholeRow = !columns.containsAll(words.getOrDefault(Words.fold(name.value()), Set.of()));
+        return takesAll || wholeRow || isReadWhole(table)
+                ? offered
+                : offered.stream().filter(this::isNamed).toList();
     }
 
     private static boolean isReadWhole(TableReference table) {

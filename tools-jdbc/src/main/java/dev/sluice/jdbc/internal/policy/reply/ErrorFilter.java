@@ -70,6 +70,20 @@ public final class ErrorFilter {
         return new EngineError(ErrorCode.SQL_ERROR, fixedText(state), null, error.sqlState(), null, null).toException();
     }
 
+    /**
+     * Returns only if the failure of a statement of Sluice's own is about the call, so that its words hold no secret.
+     *
+     * @throws ToolException with a fixed text otherwise
+     */
+    public static void withhold(SQLException failure, Dialect dialect) {
+        EngineError error = dialect.explain(failure);
+        if (!LIMITS.contains(error.code())) {
+            String text = "The database refused or failed a statement that this call needs. Under this account's"
+                    + " policy its words are not shown; ask the operator to run 'sluice check'.";
+            throw new EngineError(error.code(), text, null, error.sqlState(), null, null).toException();
+        }
+    }
+
     private static boolean tellsOfSchema(EngineError error, Dialect dialect, Rewritten query) {
         String state = error.sqlState();
         return state != null

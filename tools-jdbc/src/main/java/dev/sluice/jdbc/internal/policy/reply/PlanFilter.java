@@ -59,7 +59,7 @@ public final class PlanFilter {
         if (!resolved.isRuled()) {
             return step(plan);
         }
-        PlanNode shape = dialect.plansWithoutReading() || !resolved.hidesRows() ? step(plan) : outline();
+        PlanNode shape = !hidesPartitions() && (dialect.plansWithoutReading() || !resolved.hidesRows()) ? step(plan) : outline();
         return new PlanNode(
                 shape.operation(),
                 shape.table(),
@@ -71,6 +71,11 @@ public final class PlanFilter {
                 null,
                 shape.detail(),
                 shape.children());
+    }
+
+    /** A plan has a step for each partition, and so counts the values that have one. */
+    private boolean hidesPartitions() {
+        return resolved.tables().stream().anyMatch(table -> table.exposure().hidesPartitions());
     }
 
     private PlanNode step(PlanNode step) {
@@ -136,8 +141,11 @@ public final class PlanFilter {
         if (!columns.isEmpty()) {
             return "An index on " + String.join(" or ", columns) + " can serve.";
         }
-        return narrowings.mostRows(table) < Long.MAX_VALUE
-                ? "Only its first rows are needed."
+        if (narrowings.mostRows(table) < Long.MAX_VALUE) {
+            return "Only its first rows are needed.";
+        }
+        return table.hazards().mayFail()
+                ? "Every visible row is read. Under its rules, no index can serve a query's conditions."
                 : "Every visible row is read. Compare a column with a constant for an index to serve.";
     }
 }

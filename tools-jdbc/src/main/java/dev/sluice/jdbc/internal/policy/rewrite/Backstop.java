@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
@@ -41,11 +42,12 @@ final class Backstop {
         List<Token> tokens = query.tokens();
         Set<String> words = new HashSet<>();
         Map<List<String>, List<Token>> qualified = new LinkedHashMap<>();
+        Set<Token> columns = qualifiedColumns();
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
             if (query.syntax().mayName(token) && !splice.touches(token.span()) && !isDot(i + 1)) {
                 words.add(token.value());
-                if (i > 1 && isDot(i - 1)) {
+                if (i > 1 && isDot(i - 1) && !columns.contains(token)) {
                     qualified
                             .computeIfAbsent(
                                     List.of(tokens.get(i - 2).value(), token.value()), key -> new ArrayList<>())
@@ -65,6 +67,18 @@ final class Backstop {
                 name.getValue().forEach(token -> splice.replace(token.span(), names.next(token.value())));
             }
         }
+    }
+
+    /**
+     * Returns the last parts of the names that both the reader and {@link TablePositions} take for columns. To change
+     * one would fail the query, and so tell that its qualifier is also a schema with such a table.
+     */
+    private Set<Token> qualifiedColumns() {
+        Set<Token> placed = new HashSet<>(TablePositions.in(query.tokens()));
+        return query.names().stream()
+                .filter(name -> !placed.contains(name.parts().get(0)))
+                .map(Name::last)
+                .collect(Collectors.toSet());
     }
 
     /**

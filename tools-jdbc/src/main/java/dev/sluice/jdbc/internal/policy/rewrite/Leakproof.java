@@ -23,6 +23,9 @@ public final class Leakproof {
     private static final Pattern TEST = Pattern.compile("|IS (NOT )?(NULL|TRUE|FALSE)");
     private static final Pattern COMPARISON = Pattern.compile("==?|<>|!=|[<>]=?|(NOT )?(I?LIKE|IN|BETWEEN)");
     private static final Pattern SEARCH_MODE = Pattern.compile("|IN (BOOLEAN|NATURAL LANGUAGE) MODE");
+    /** These shift a word's relevance, which counts hidden rows too, and a row whose relevance comes to zero is dropped. */
+    private static final Pattern WEIGHTS = Pattern.compile("[<>~]");
+
     private static final Literal TRUE = new Literal("TRUE", Literal.Kind.BOOLEAN, false);
 
     /** SQLite rejects a much longer pattern, and only when it meets a row. */
@@ -54,7 +57,7 @@ public final class Leakproof {
         // Compared with anything but a text, what LOWER gives would be converted again for each row.
         boolean makesText = !steps && !applied.isEmpty();
         List<Literal> compared = values.isEmpty() && !operator.endsWith("NULL") ? List.of(TRUE) : values;
-        if (!column.column().isPlain()
+        if (!column.isPlain()
                 || !OPERAND.matcher(applied).matches()
                 || (steps && !field.isInteger())
                 || (makesText && !compared.stream().allMatch(Literal::quoted))
@@ -87,8 +90,9 @@ public final class Leakproof {
         String names =
                 shown.stream().map(column -> syntax.quoteName(column.name())).collect(Collectors.joining(", "));
         return onlyOne(columns.stream().map(BoundColumn::table))
-                .filter(table -> shown.stream().allMatch(ShownColumn::isPlain)
+                .filter(table -> columns.stream().allMatch(BoundColumn::isPlain)
                         && words.quoted()
+                        && !WEIGHTS.matcher(words.sql()).find()
                         && SEARCH_MODE.matcher(mode).matches())
                 .map(table -> new Leakproof(
                         table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true));

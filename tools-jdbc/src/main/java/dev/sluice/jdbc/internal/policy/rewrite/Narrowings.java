@@ -95,7 +95,7 @@ public final class Narrowings {
     /** Keeps only the first rows in an order of plain columns. */
     public void limit(TableUse table, List<SortKey> order, long count) {
         if (order.stream()
-                .allMatch(key -> key.column().isPlain()
+                .allMatch(key -> table.isPlain(key.column())
                         && DIRECTION.matcher(key.direction()).matches())) {
             orders.put(
                     table,
@@ -150,8 +150,8 @@ public final class Narrowings {
         return orders.getOrDefault(table, List.of());
     }
 
-    /** Returns a table and those that it is linked to, any of which the planner may read first. */
-    List<TableUse> chain(TableUse table) {
+    /** Returns a table and those that it is linked to. */
+    private List<TableUse> chain(TableUse table) {
         return Stream.iterate(
                         Optional.of(table),
                         Optional::isPresent,
@@ -160,8 +160,8 @@ public final class Narrowings {
                 .toList();
     }
 
-    boolean searches(TableUse table) {
-        return predicatesOn(table).anyMatch(Leakproof::searches);
+    boolean reorders(TableUse table) {
+        return links.containsKey(table) || predicatesOn(table).anyMatch(Leakproof::searches);
     }
 
     List<Span> dropped() {

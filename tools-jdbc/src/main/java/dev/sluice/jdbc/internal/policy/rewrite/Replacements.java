@@ -31,7 +31,6 @@ final class Replacements {
     private final FreshNames names;
     private final Narrowings narrowings;
     private final Map<TableUse, RuledTable> ruled = new HashMap<>();
-    private final Set<TableUse> filteredInSecretOrder = new HashSet<>();
     private final Map<String, String> copyNames = new HashMap<>();
     private final List<String> copies = new ArrayList<>();
 
@@ -44,20 +43,12 @@ final class Replacements {
         this.narrowings = narrowings;
     }
 
-    /**
-     * Takes the rules of a table.
-     *
-     * @param filterRanks whether its filter reads a table whose rows may come in the order of a secret
-     */
-    void define(TableUse table, RuledTable rules, boolean filterRanks) {
+    void define(TableUse table, RuledTable rules) {
         if (table.columns().isEmpty()) {
             throw RuleFault.closing(
                     "the rules leave no column of " + table.exposure().name() + " to read");
         }
         ruled.put(table, rules);
-        if (filterRanks) {
-            filteredInSecretOrder.add(table);
-        }
     }
 
     private String inner(TableUse table) {
@@ -75,14 +66,10 @@ final class Replacements {
         return Stream.concat(table.columns().stream(), key.stream()).distinct().toList();
     }
 
-    /** Rows come in the order of whichever table the planner reads first: their own, their filter's or their link's. */
+    /** Only a plain scan is trusted. A link is a join, and a search gives rows by a relevance that counts all. */
     private boolean mayComeInSecretOrder(TableUse table) {
         return table.exposure().viewOrder().maySortBySecret()
-                || (policy.sortsInsideBarriers()
-                        && narrowings.chain(table).stream()
-                                .anyMatch(each -> each.exposure().ranksBySecret()
-                                        || filteredInSecretOrder.contains(each)
-                                        || narrowings.searches(each)));
+                || (policy.sortsInsideBarriers() && (table.hazards().mayRank() || narrowings.reorders(table)));
     }
 
     /** Returns a name for the inner layer, which the planner may merge into whatever reads it. */
@@ -161,17 +148,17 @@ final class Replacements {
             return key.stream().map(this::quote).toList();
         }
         return read.stream()
-                .map(column -> column.mask().isEmpty() && column.field().isInteger()
-                        ? quote(column)
-                        : policy.sortKey(quote(column)))
+                .flatMap(column -> column.mask().isEmpty() && column.field().isInteger()
+                        ? Stream.of(quote(column))
+                        : policy.sortKeys(quote(column), column.family()).stream())
                 .toList();
     }
 
-    /** A query that names no column still counts the rows. A plain column costs least, and cannot fail. */
+    /** A query that names no column still counts the rows. A stored column costs least, and cannot fail. */
     private static List<ShownColumn> atLeastOne(TableUse table, List<ShownColumn> read) {
         return read.isEmpty()
                 ? List.of(table.columns().stream()
-                        .filter(ShownColumn::isPlain)
+                        .filter(column -> column.mask().isEmpty() && column.field().stored())
                         .findFirst()
                         .orElse(table.columns().get(0)))
                 : read;

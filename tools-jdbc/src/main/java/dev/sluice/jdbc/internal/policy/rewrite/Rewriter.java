@@ -45,10 +45,7 @@ public final class Rewriter {
     public Rewritten overVisibleRows(RuledTables tables, Narrowings narrowings) throws SQLException {
         Replacements replacements = new Replacements(resolved, dialect, ctes, names, narrowings);
         for (TableUse table : replaced()) {
-            replacements.define(
-                    table,
-                    tables.compile(table.exposure()),
-                    dialect.policy().sortsInsideBarriers() && visibility.filterRanks(table.exposure(), query.syntax()));
+            replacements.define(table, tables.compile(table.exposure()));
         }
         for (TableUse table : replaced()) {
             replace(table, table.isIsolated() ? replacements.isolated(table) : replacements.merged(table));
@@ -64,7 +61,7 @@ public final class Rewriter {
     public Rewritten overNoRows(RuledTables tables) throws SQLException {
         Replacements replacements = new Replacements(resolved, dialect, ctes, names, new Narrowings(resolved));
         for (TableUse table : replaced()) {
-            replacements.define(table, tables.empty(table.exposure()), false);
+            replacements.define(table, tables.empty(table.exposure()));
             replace(table, replacements.behindBarrier(table, table.columns()));
         }
         return finish(List.of());

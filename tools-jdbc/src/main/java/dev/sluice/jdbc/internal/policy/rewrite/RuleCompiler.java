@@ -119,7 +119,7 @@ public final class RuleCompiler implements RuledTables {
     public RuledTable empty(Exposure exposure) {
         Map<String, String> columns = new LinkedHashMap<>();
         for (ShownColumn column : exposure.columns()) {
-            String stored = withOwnKeys(exposure, column, stored(exposure, column));
+            String stored = retyped(exposure, column, stored(exposure, column));
             columns.put(
                     column.name(),
                     column.mask()
@@ -192,7 +192,7 @@ public final class RuleCompiler implements RuledTables {
     }
 
     private String value(Exposure exposure, ShownColumn column) throws SQLException {
-        String stored = withOwnKeys(exposure, column, afterFiltering(exposure, column));
+        String stored = retyped(exposure, column, afterFiltering(exposure, column));
         if (column.mask().isEmpty()) {
             return stored;
         }
@@ -216,17 +216,17 @@ public final class RuleCompiler implements RuledTables {
         };
     }
 
-    private static String withOwnKeys(Exposure exposure, ShownColumn column, String stored) {
+    /** Returns a value in a type that neither names the keys of other rows nor checks itself against a table. */
+    private static String retyped(Exposure exposure, ShownColumn column, String stored) {
+        String type = column.field().readAs();
         return exposure.asJson(column)
                 .map(sql -> sql.replace(Field.Inferred.COLUMN, stored))
-                .orElse(stored);
+                .orElse(type == null ? stored : "CAST(" + stored + " AS " + type + ")");
     }
 
     /** A virtual column could fail on a hidden row. Read by the key in a subquery, it is computed only for visible ones. */
     private String afterFiltering(Exposure exposure, ShownColumn column) throws SQLException {
-        if (column.field().stored()
-                || !exposure.isFiltered()
-                || dialect.policy().computesColumnsLate()) {
+        if (!exposure.isComputedBeforeFilter(column, dialect.policy())) {
             return stored(exposure, column);
         }
         String row = quote(exposure.ruledAs());
@@ -236,6 +236,7 @@ public final class RuleCompiler implements RuledTables {
                 .map(key -> "%2$s.%1$s = %3$s.%1$s".formatted(quote(key.name()), again, row))
                 .collect(Collectors.joining(" AND "));
         if (sameKey.isEmpty()) {
+            // A query that reads it is refused.
             return stored(exposure, column);
         }
         return "(SELECT %2$s.%1$s FROM %3$s AS %2$s WHERE %4$s)"

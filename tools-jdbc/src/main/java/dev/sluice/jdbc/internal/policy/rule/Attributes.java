@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
+import java.util.stream.Stream;
 import dev.sluice.access.Account;
 import dev.sluice.internal.text.Texts;
 import java.util.List;
@@ -58,6 +59,13 @@ public final class Attributes {
                     + Texts.quote(name) + ", which a rule of its role needs");
         }
         return Optional.of(value);
+    }
+
+    /** Tells whether an attribute is a string or a list of them, or is not known yet. */
+    public boolean isText(String name) {
+        return value(name).stream()
+                .flatMap(value -> value instanceof List<?> values ? values.stream() : Stream.of(value))
+                .allMatch(value -> value instanceof String || value instanceof Unbound);
     }
 
     /** Returns a setting's value: the attribute's if it refers to one, and otherwise the text as it is. */

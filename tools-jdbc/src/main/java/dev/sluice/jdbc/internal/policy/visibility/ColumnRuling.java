@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import java.util.regex.Pattern;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Comparability;
@@ -16,6 +17,8 @@ import java.util.function.Predicate;
 
 /** Sorts one table's columns into shown, masked and hidden. What is computed from the last two is hidden as well. */
 final class ColumnRuling {
+    private static final Pattern SUBQUERY = Pattern.compile("(?i)\\(\\s*(select|table|with)\\s");
+
     private final List<Field> fields;
     private final Set<String> hidden = new HashSet<>();
     private final Map<String, Mask> masks = new HashMap<>();
@@ -23,7 +26,7 @@ final class ColumnRuling {
     ColumnRuling(List<Field> fields, Predicate<String> isHidden, List<Rule> maskRules) {
         this.fields = fields;
         for (Field field : fields) {
-            if (isHidden.test(field.name()) || field.family() == Comparability.CATALOG) {
+            if (isHidden.test(field.name()) || field.family() == Comparability.CATALOG || readsTable(field)) {
                 hidden.add(field.name());
             }
             maskRules.stream()
@@ -33,6 +36,11 @@ final class ColumnRuling {
                     .ifPresent(mask -> masks.put(field.name(), mask));
         }
         hideWhatIsComputedFromThem();
+    }
+
+    /** On H2 a generated column may have a subquery. */
+    private static boolean readsTable(Field field) {
+        return field.computedFrom() != null && SUBQUERY.matcher(field.computedFrom()).find();
     }
 
     private void hideWhatIsComputedFromThem() {

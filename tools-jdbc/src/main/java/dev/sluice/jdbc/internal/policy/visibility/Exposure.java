@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Relation;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
  * @param filters the rules whose conditions all hold of every row shown
  * @param readsSecrets whether it is a view, beneath which lies what the account may not see
  * @param ranksBySecret whether its rows may come in the order of a hidden or masked column
+ * @param hidesPartitions whether a hidden or masked column decides which partition a row lies in
  * @param viewOrder the order that it sets itself, if it is a view
  * @param throughView whether it must be read through the database's own view of it
  */
@@ -29,6 +31,7 @@ public record Exposure(
         List<Rule> filters,
         boolean readsSecrets,
         boolean ranksBySecret,
+        boolean hidesPartitions,
         ViewOrder viewOrder,
         boolean throughView) {
     public TableName name() {
@@ -49,6 +52,14 @@ public record Exposure(
         return Optional.ofNullable(column.field().inferred().asJson()).filter(sql -> isFiltered());
     }
 
+    /** Tells whether a column is a virtual one, which the engine would compute for the filtered-out rows too. */
+    public boolean isComputedBeforeFilter(ShownColumn column, PolicyDialect dialect) {
+        return isFiltered()
+                && !column.field().stored()
+                && relation.kind() != Relation.Kind.DERIVED
+                && !dialect.computesColumnsLate();
+    }
+
     public Set<String> masked() {
         return columns.stream()
                 .filter(column -> column.mask().isPresent())
@@ -62,6 +73,10 @@ public record Exposure(
 
     /** Tells whether the account sees all of it. One whose columns could not be read is never taken to be so. */
     public boolean isOpen() {
-        return !throughView && !hidesRows() && showsEveryColumn() && !columns.isEmpty();
+        return !throughView
+                && !hidesRows()
+                && showsEveryColumn()
+                && !columns.isEmpty()
+                && columns.stream().allMatch(column -> column.field().readAs() == null);
     }
 }

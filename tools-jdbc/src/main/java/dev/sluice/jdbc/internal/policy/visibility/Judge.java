@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import java.util.stream.Stream;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleSet;
@@ -118,7 +119,9 @@ final class Judge {
             return false;
         }
         List<Field> fields = directory.fields(relation);
-        return fields.isEmpty() || fields.stream().anyMatch(field -> anyMatches(columnRules, field.name()));
+        return fields.isEmpty() || fields.stream()
+                        .flatMap(field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
+                        .anyMatch(name -> anyMatches(columnRules, name));
     }
 
     private static boolean anyMatches(List<Rule> rules, String column) {

@@ -31,11 +31,6 @@ public record ShownColumn(Field field, Optional<Mask> mask) {
                 : Comparability.UNKNOWN;
     }
 
-    /** Tells whether the account sees the stored value itself, and no such value can make a comparison fail. */
-    public boolean isPlain() {
-        return mask.isEmpty() && field.stored() && field.family().isSafe();
-    }
-
     /** Tells whether the account sees a part of the primary key here. */
     public boolean isKey() {
         return field.key() && mask.isEmpty();

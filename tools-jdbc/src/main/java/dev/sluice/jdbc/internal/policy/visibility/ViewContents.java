@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import java.util.ArrayList;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Relation;
@@ -48,36 +50,29 @@ final class ViewContents {
         return secret && !searchIndex && !directory.fields(relation).stream().allMatch(Field::stored);
     }
 
-    /**
-     * Tells whether a view only picks stored columns out of tables. Then a comparison on one of its columns is one on
-     * a stored value, and cannot choose the rows on which something else is computed.
-     */
-    boolean computesNothing(Relation view) throws SQLException {
-        Optional<Query> definition = derivations.definitionOf(view);
-        Optional<SelectBlock> select = definition.flatMap(ViewContents::onlySelect);
-        if (select.filter(ViewContents::readsOnlyTables).isEmpty()) {
-            return false;
+    /** Tells whether some SQL, or a view among the relations that it reads, could fail on a row. */
+    boolean mayFail(Query sql, List<Relation> read, PolicyDialect dialect, Set<Relation> judged) throws SQLException {
+        List<Field> columns = new ArrayList<>();
+        for (Relation relation : read) {
+            if (mayFail(relation, dialect, judged)) {
+                return true;
+            }
+            boolean isView = relation.kind() == Relation.Kind.DERIVED;
+            directory.fields(relation).forEach(field -> columns.add(isView ? field.asStored() : field));
         }
-        Query query = definition.get();
-        Set<String> stored = new HashSet<>();
-        Set<String> computed = new HashSet<>();
-        for (Relation source : derivations.sourcesOf(view).orElse(List.of())) {
-            directory
-                    .fields(source)
-                    .forEach(field -> (field.stored() ? stored : computed).add(Words.fold(field.name())));
-        }
-        stored.removeAll(computed);
-        return SelectItem.allOf(query, select.get()).stream()
-                .allMatch(item -> item.isStar(query)
-                        ? computed.isEmpty()
-                        : query.name(item.value())
-                                .filter(name -> stored.contains(Words.fold(name.simple())))
-                                .isPresent());
+        return new Fallibility(sql, columns, dialect).mayFail();
     }
 
-    private static boolean readsOnlyTables(SelectBlock select) {
-        return select.allItems().stream()
-                .noneMatch(item -> item.table().isEmpty() && item.nested().isEmpty());
+    /** Tells whether a relation is a view, or the like, that could fail on a row. */
+    boolean mayFail(Relation relation, PolicyDialect dialect, Set<Relation> judged) throws SQLException {
+        if (relation.kind() != Relation.Kind.DERIVED
+                || directory.fields(relation).stream().allMatch(Field::stored)
+                || !judged.add(relation)) {
+            return false;
+        }
+        Optional<Query> definition = derivations.definitionOf(relation);
+        Optional<List<Relation>> sources = derivations.sourcesOf(relation);
+        return definition.isEmpty() || sources.isEmpty() || mayFail(definition.get(), sources.get(), dialect, judged);
     }
 
     private static Optional<SelectBlock> onlySelect(Query query) {
@@ -92,55 +87,4 @@ final class ViewContents {
                 : ViewOrder.of(definition.get(), onlySelect(definition.get()), directory.fields(view), shown);
     }
 
-    /**
-     * Tells whether a relation may give its rows in the order of a column that is not among some. Only a view that takes
-     * one table's rows as they come is judged by that table's indexes. Any other may join, group or sort by any column.
-     */
-    boolean mayRankBeyond(Relation relation, Set<String> seen, Set<Relation> above) throws SQLException {
-        List<Field> fields = directory.fields(relation);
-        if (relation.kind() != Relation.Kind.DERIVED) {
-            // The order of an integer primary key is that in which the rows are stored.
-            return fields.stream()
-                    .anyMatch(field ->
-                            field.indexed() && !(field.key() && field.isInteger()) && !seen.contains(field.name()));
-        }
-        Optional<Query> definition = derivations.definitionOf(relation).filter(ViewContents::takesRowsAsTheyCome);
-        List<Relation> sources = derivations.sourcesOf(relation).orElse(List.of());
-        if (definition.isEmpty() || Set.copyOf(sources).size() != 1 || !above.add(relation)) {
-            return true;
-        }
-        Set<String> passed = passedOn(definition.get(), fields, seen);
-        Set<String> beneath = directory.fields(sources.get(0)).stream()
-                .map(Field::name)
-                .filter(name -> passed.contains(Words.fold(name)))
-                .collect(Collectors.toSet());
-        return mayRankBeyond(sources.get(0), beneath, above);
-    }
-
-    private static boolean takesRowsAsTheyCome(Query view) {
-        return view.tables().size() == 1
-                && view.blocks().size() == 1
-                && view.tokens().stream().noneMatch(token -> token.is("OVER"))
-                && onlySelect(view)
-                        .filter(select -> select.allItems().size() == 1
-                                && select.groupBy().isEmpty()
-                                && select.others().isEmpty())
-                        .isPresent();
-    }
-
-    /** Returns the folded names of its table's columns that a view passes on unchanged, as columns that are seen. */
-    private static Set<String> passedOn(Query view, List<Field> fields, Set<String> seen) {
-        Set<String> passed = new HashSet<>();
-        List<SelectItem> items = SelectItem.allOf(view, view.blocks().get(0));
-        if (items.stream().allMatch(item -> item.isStar(view))) {
-            seen.forEach(name -> passed.add(Words.fold(name)));
-        } else if (items.size() == fields.size() && items.stream().noneMatch(item -> item.isStar(view))) {
-            for (int i = 0; i < items.size(); i++) {
-                if (seen.contains(fields.get(i).name())) {
-                    view.name(items.get(i).value()).ifPresent(name -> passed.add(Words.fold(name.simple())));
-                }
-            }
-        }
-        return passed;
-    }
 }

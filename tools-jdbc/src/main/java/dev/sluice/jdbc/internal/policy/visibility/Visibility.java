@@ -1,5 +1,10 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.sql.TableReference;
+import dev.sluice.jdbc.internal.sql.QueryReader;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
@@ -79,7 +84,7 @@ public final class Visibility {
         directory.loadFields(ruled);
     }
 
-    private boolean mayKeepColumnsBack(Relation relation) throws SQLException {
+    boolean mayKeepColumnsBack(Relation relation) throws SQLException {
         return !columnRules(relation).isEmpty() || !filters(relation).isEmpty();
     }
 
@@ -199,38 +204,33 @@ public final class Visibility {
         return columnRules(relation).isEmpty() || exposure(relation).isOpen();
     }
 
-    /**
-     * Tells whether a filter with a subquery may put a table's rows in the order of a secret. The planner may read
-     * either side first, and may sort or hash both by any column that the filter names.
-     */
-    public boolean filterRanks(Exposure table, Syntax syntax) throws SQLException {
+    /** Returns how a table's filters, and its own definition if it is a view, behave on rows that the account cannot see. */
+    public Hazards hazards(Exposure table, PolicyDialect dialect, Attributes attributes) throws SQLException {
+        Set<Relation> judged = new HashSet<>();
+        boolean mayFail = views.mayFail(table.relation(), dialect, judged);
+        boolean mayRank = table.ranksBySecret();
         for (Rule filter : table.filters()) {
-            String sql = Fragments.bind(filter.sql().orElseThrow(), syntax, attribute -> "NULL");
-            List<String> words = Lexer.tokens(sql, syntax).stream()
-                    .dropWhile(token -> !token.is("FROM") && !token.is("TABLE") && !token.is("IN"))
-                    .filter(Token::isName)
-                    .map(Token::value)
-                    .toList();
-            directory.load(words);
-            for (String word : words) {
-                for (Relation read : directory.called(word)) {
-                    boolean meant = directory.isOnPath(read)
-                            || Mentions.in(sql, read.name().schema());
-                    if (meant && (namesSecretOf(sql, table) || ranksUnder(sql, read))) {
-                        return true;
-                    }
-                }
+            String sql = Fragments.bind(
+                    filter.sql().orElseThrow(),
+                    dialect.syntax(),
+                    name -> attributes.isText(name) ? "''" : dialect.attribute(0));
+            Query query;
+            try {
+                query = QueryReader.read("SELECT (" + sql + "\n)", dialect.syntax());
+            } catch (ToolException unreadable) {
+                return new Hazards(true, true); // Compiling it says why.
             }
+            List<Relation> read = new ArrayList<>(List.of(table.relation()));
+            for (TableReference reference : query.storedTables()) {
+                directory.candidates(reference.name().values()).stream().limit(1).forEach(read::add);
+            }
+            mayFail = mayFail || views.mayFail(query, read, dialect, judged);
+            mayRank |= query.blocks().size() > 1
+                    || read.size() > 1
+                    || Mentions.anyIn(sql, table.hidden())
+                    || Mentions.anyIn(sql, table.masked());
         }
-        return false;
-    }
-
-    private boolean ranksUnder(String filter, Relation read) throws SQLException {
-        return !shows(read) || exposure(read).ranksBySecret() || namesSecretOf(filter, exposure(read));
-    }
-
-    private static boolean namesSecretOf(String sql, Exposure table) {
-        return Mentions.anyIn(sql, table.hidden()) || Mentions.anyIn(sql, table.masked());
+        return new Hazards(mayFail, mayRank);
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {
@@ -269,9 +269,6 @@ public final class Visibility {
 
     private Exposure expose(Relation relation) throws SQLException {
         List<Field> fields = directory.fields(relation);
-        if (relation.kind() == Relation.Kind.DERIVED && views.computesNothing(relation)) {
-            fields = fields.stream().map(Field::asStored).toList();
-        }
         for (Rule rule : columnRules(relation)) {
             if (rule.isLiteral()
                     && !rule.isOptional()
@@ -286,16 +283,15 @@ public final class Visibility {
         if (!filters(relation).isEmpty()) {
             hidden = hidden.or(namedByRowsAlone(relation, fields)::contains);
         }
+        hidden = hidden.or(mayBeMisnamed(relation, fields)::contains);
         List<TableName> lineage = directory.lineage(relation);
         ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
         boolean readsSecrets = views.readsSecrets(relation);
         List<Field> keptBack = keptBack(fields, columns.shown()).toList();
-        // A view may group, join or sort by any of its columns, with no index at all.
-        boolean ranksBySecret = keptBack.stream()
-                        .anyMatch(field -> readsSecrets || field.indexed() || field.partitionKey())
-                || (relation.kind() == Relation.Kind.DERIVED
-                        && (readsSecrets || !keptBack.isEmpty())
-                        && views.mayRankBeyond(relation, ShownColumn.unmaskedNames(columns.shown()), new HashSet<>()));
+        // A view may group, join or sort by anything, with no index at all.
+        boolean ranksBySecret = relation.kind() == Relation.Kind.DERIVED
+                ? readsSecrets || !keptBack.isEmpty() || !filters(relation).isEmpty()
+                : keptBack.stream().anyMatch(field -> field.indexed() || field.partitionKey());
         return new Exposure(
                 relation,
                 lineage.get(lineage.size() - 1).name(),
@@ -305,8 +301,21 @@ public final class Visibility {
                 filters(relation),
                 readsSecrets,
                 ranksBySecret,
+                keptBack.stream().anyMatch(Field::partitionKey),
                 views.orderOf(relation, columns.shown()),
                 byDatabase);
+    }
+
+    /** Returns a file's columns that a rule would hide or mask, had another of its lines been taken for the header. */
+    private Set<String> mayBeMisnamed(Relation relation, List<Field> fields) throws SQLException {
+        List<Rule> rules = columnRules(relation);
+        return fields.stream()
+                .filter(field -> rules.stream()
+                        .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS
+                                && !rule.matchesColumn(field.name())
+                                && field.inferred().otherNames().stream().anyMatch(rule::matchesColumn)))
+                .map(Field::name)
+                .collect(toSet());
     }
 
     /** Returns the keys that only some of a file's records have, which may be hidden ones, and that no rule asks for. */

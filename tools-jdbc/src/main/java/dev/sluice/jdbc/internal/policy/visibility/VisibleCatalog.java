@@ -113,15 +113,18 @@ public final class VisibleCatalog implements Catalog {
         return shown;
     }
 
-    /** Returns the listed tables of which every row is seen, and whose size may therefore be told. */
-    public Set<TableName> unfiltered(List<String> schemas) throws SQLException {
-        Set<TableName> unfiltered = new HashSet<>();
-        for (Relation table : listed(schemas)) {
-            if (visibility.filters(table).isEmpty()) {
-                unfiltered.add(table.name());
+    /** Returns the listed tables that are seen whole. An estimate of any other's rows may rest on its size in bytes. */
+    public Set<TableName> seenWhole(List<String> schemas) throws SQLException {
+        Set<TableName> whole = new HashSet<>();
+        List<Relation> tables = listed(schemas);
+        visibility.loadColumnRules(tables);
+        for (Relation table : tables) {
+            if (!visibility.mayKeepColumnsBack(table)
+                    || (visibility.filters(table).isEmpty() && visibility.exposure(table).showsEveryColumn())) {
+                whole.add(table.name());
             }
         }
-        return unfiltered;
+        return whole;
     }
 
     private boolean shows(TableName table, List<String> columns) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import static dev.sluice.jdbc.testing.TestEngines.DUCKDB;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -63,6 +64,31 @@ final class FolderUnderPolicyTest {
         try (Caller caller = under(Policy.open().hideTables("vault"))) {
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM csv_link");
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM tsv_link");
+        }
+    }
+
+    @Test
+    void aPartWhoseFirstRowLooksLikeAHeaderDoesNotEscapeThemEither() throws IOException {
+        write("staff/tenant=1/part.csv", "name,ssn\nada,x\n");
+        write("staff/tenant=2/part.csv", "name,SECRET\ncy,SECRET\n");
+
+        try (Caller caller = under(Policy.open().hideColumns("staff.ssn"))) {
+            assertThat(caller.call("run_select", "sql", "SELECT * FROM staff").toString())
+                    .contains("ada", "cy")
+                    .doesNotContain("SECRET");
+        }
+    }
+
+    @Test
+    void aFilteredOutPartLendsNoFieldToAStruct() throws IOException {
+        for (String part : List.of("1/{a: 1}", "2/{SECRET: 1}")) {
+            Path file = Files.createDirectories(folder.resolve("events/tenant=" + part.charAt(0)));
+            DUCKDB.createDatabase(
+                    "COPY (SELECT 7 AS id, %s AS more) TO '%s/part.parquet'".formatted(part.substring(2), file));
+        }
+
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1"))) {
+            assertThat(caller.rows("SELECT * FROM events")).isEqualTo("[[7,1]]");
         }
     }
 

@@ -1,0 +1,149 @@
+package dev.sluice.jdbc.internal.policy.visibility;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.sluice.jdbc.internal.relation.Comparability;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Literal;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.sql.Name;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Words;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Judges whether an operator's filter or view could fail on some row. If it could, a caller who chose which rows it
+ * meets would learn that row's values from the failures. It is taken to, unless all that it does with a column is on
+ * these lists: compare it, select it, sort by it, or pass it to a function that takes any value.
+ */
+final class Fallibility {
+    private static final String BETWEEN_OPERANDS =
+            " , = == <> != < <= > >= <=> || AND OR NOT IN BETWEEN WHERE ON HAVING FROM JOIN USING UNION EXCEPT INTERSECT";
+    private static final Set<String> BEFORE_OPERAND =
+            Words.setOf("( ! SELECT DISTINCT BY EXISTS ANY ALL" + BETWEEN_OPERANDS);
+    private static final Set<String> AFTER_OPERAND = Words.setOf(
+            ") IS LIKE ILIKE ~~ ~~* !~~ AS ASC DESC GROUP ORDER LIMIT INNER LEFT RIGHT CROSS" + BETWEEN_OPERANDS);
+    private static final Set<String> AFTER_JSONB = Words.setOf("-> ->> @> ?");
+    private static final Set<String> BEFORE_SUBQUERY = Words.setOf("IN EXISTS ANY ALL");
+    private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim");
+    private static final Set<String> CLOCK_FUNCTIONS = Words.setOf("now curdate date datetime date_trunc date_add date_sub");
+    private static final Set<String> BETWEEN_COMPARISONS = Words.setOf("AND OR WHERE ON HAVING FROM BY LIMIT UNION");
+    private static final Literal NUMBER = new Literal("0", Literal.Kind.INTEGER, false);
+
+    private final Query query;
+    private final PolicyDialect dialect;
+    private final Map<String, List<Field>> columns;
+    private final Map<Token, Token> openingAround = new HashMap<>();
+    private final Map<Token, Token> closingOf = new HashMap<>();
+
+    /** The columns are those of every table that the SQL reads, but for those of views, which are judged apart. */
+    Fallibility(Query query, List<Field> columns, PolicyDialect dialect) {
+        this.query = query;
+        this.dialect = dialect;
+        this.columns = columns.stream().collect(groupingBy(column -> Words.fold(column.name())));
+        Deque<Token> open = new ArrayDeque<>();
+        for (Token token : query.tokens()) {
+            if (token.is(")")) {
+                closingOf.put(open.pop(), token);
+            } else if (!open.isEmpty()) {
+                openingAround.put(token, open.peek());
+            }
+            if (token.is("(")) {
+                open.push(token);
+            }
+        }
+    }
+
+    boolean mayFail() {
+        return query.calls().stream()
+                        .map(call -> Words.lower(call.name().toString()))
+                        .anyMatch(name -> !TOTAL_FUNCTIONS.contains(name) && !CLOCK_FUNCTIONS.contains(name))
+                || query.tokens().stream().anyMatch(this::mayFailAt)
+                || query.names().stream().filter(this::mayBeColumn).anyMatch(name -> isComputedWith(name.span()))
+                || castsText();
+    }
+
+    /** A subquery that stands for one value may give two, and a virtual column is computed when it is read. */
+    private boolean mayFailAt(Token token) {
+        Token before = query.before(token.start());
+        if (before.is("(") && (token.is("SELECT") || token.is("WITH"))) {
+            return !BEFORE_SUBQUERY.contains(query.before(before.start()).key()) || isComputedWith(within(before));
+        }
+        List<Field> read = token.is("*")
+                ? columns.values().stream().flatMap(List::stream).toList()
+                : named(token);
+        return token.is("CASE") || !read.stream().allMatch(Field::stored);
+    }
+
+    /** Tells a column from a label, and from the words of a constant such as {@code CURRENT_DATE - INTERVAL 1 DAY}. */
+    private boolean mayBeColumn(Name name) {
+        Token before = query.before(name.span().start());
+        boolean isUnit = before.kind() == Token.Kind.NUMBER || before.kind() == Token.Kind.STRING;
+        return !before.is("AS")
+                && !before.is("::")
+                && !query.from(name.span().end()).is(".")
+                && (!named(name.last()).isEmpty()
+                        || !(isUnit || name.last().key().matches("INTERVAL|CURRENT_\\w+|TRUE|FALSE")));
+    }
+
+    /** Tells whether an operand, or any pair of parentheses around it, has a neighbour that is not on the lists. */
+    private boolean isComputedWith(Span operand) {
+        Token last = query.before(operand.end());
+        Token after = query.from(operand.end());
+        if (after.is("::") && query.from(after.end()).value().equals("text")) {
+            after = query.from(query.from(after.end()).end());
+        }
+        Token before = query.before(operand.start());
+        boolean readsJsonb = AFTER_JSONB.contains(after.key())
+                && named(last).stream().anyMatch(column -> column.type().equals("jsonb"));
+        if (!(after.kind() == Token.Kind.NONE || AFTER_OPERAND.contains(after.key()) || readsJsonb)
+                || !BEFORE_OPERAND.contains(before.key())) {
+            return true;
+        }
+        Token opening = openingAround.get(query.from(operand.start()));
+        return opening != null && isComputedWith(within(opening));
+    }
+
+    /** Returns a pair of parentheses, with the name before it if that is a function which takes any value. */
+    private Span within(Token opening) {
+        Token function = query.before(opening.start());
+        Token first = TOTAL_FUNCTIONS.contains(Words.lower(function.value())) ? function : opening;
+        return new Span(first.start(), closingOf.getOrDefault(opening, opening).end());
+    }
+
+    /** Some engines compare a text column with anything else by casting each of its values. */
+    private boolean castsText() {
+        List<Field> texts = new ArrayList<>();
+        boolean others = false;
+        for (Token token : query.tokens()) {
+            if (BETWEEN_COMPARISONS.contains(token.key()) || (token.is(",") && !openingAround.containsKey(token))) {
+                texts.clear();
+                others = false;
+            }
+            List<Field> meant = query.from(token.end()).is(".") ? List.of() : named(token);
+            List<Field> asText = meant.stream()
+                    .filter(column -> column.family() == Comparability.TEXT)
+                    .toList();
+            texts.addAll(asText.size() == meant.size() ? asText : List.of());
+            others |= token.kind() == Token.Kind.NUMBER
+                    || token.key().matches("TRUE|FALSE|DATE|TIMESTAMP|NOW|CURRENT_(DATE|TIMESTAMP)")
+                    || (!meant.isEmpty() && asText.isEmpty());
+            if (others && !texts.stream().allMatch(text -> dialect.comparesSafely(text, NUMBER))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Field> named(Token token) {
+        return token.isName() ? columns.getOrDefault(Words.fold(token.value()), List.of()) : List.of();
+    }
+}
