@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.testing;
 
+import org.postgresql.util.PasswordUtil;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,7 +45,9 @@ final class PostgresEngine extends ServerEngine {
 
     @Override
     void start(Path initdb, Path folder, int port) throws IOException {
-        Path passwordFile = Files.writeString(folder.resolve("password"), PASSWORD);
+        // With the usual 4,096 rounds of hashing, logging in would be the tests' main cost.
+        String verifier = PasswordUtil.encodeScramSha256(PASSWORD.toCharArray(), 1, new byte[16]);
+        Path passwordFile = Files.writeString(folder.resolve("password"), verifier);
         String data = "--pgdata=" + folder.resolve("data");
         String control = initdb.toRealPath().resolveSibling("pg_ctl").toString();
         // The zone is neither UTC nor the JVM's, and neither may change a value.

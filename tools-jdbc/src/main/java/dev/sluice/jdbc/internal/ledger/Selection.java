@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seen the rows as the account saw them
  * @param keys each row's values of the key columns
- * @param digest a hash of the whole rows, hidden and masked columns included
+ * @param hashedColumns the columns that the digest covers, or null if it is of whole rows
  */
 public record Selection(
         String where,
         List<Map<String, @Nullable Object>> seen,
         List<String> keyColumns,
         List<List<KeyPart>> keys,
+        @Nullable List<String> hashedColumns,
         String digest) {}

@@ -74,12 +74,16 @@ final class RowSelector {
                             + " Try the condition with run_select."
                             + database.notes().stream().map(note -> " " + note).collect(joining()));
         }
-        StoredRows.RowsDigest stored = new StoredRows(target).digest(keys);
+        // Were a secret hashed too, a caller could put a row with a guess in one's place, and see if that conflicts.
+        List<String> all = target.real().columnNames();
+        List<String> shown = all.stream().filter(target::showsPlainly).toList();
+        List<String> hashed = shown.equals(all) ? null : shown;
+        StoredRows.RowsDigest stored = new StoredRows(target).digest(hashed, keys);
         if (stored.count() != keys.size()) {
             throw unaddressable();
         }
         List<List<KeyPart>> parts = keys.stream().map(RowSelector::parts).toList();
-        return new SelectedRows(labels, new Selection(where, seen, target.key(), parts, stored.hash()));
+        return new SelectedRows(labels, new Selection(where, seen, target.key(), parts, hashed, stored.hash()));
     }
 
     /** Returns whether every row of an earlier selection still meets its condition. Others may have come to as well. */

@@ -90,7 +90,7 @@ final class RowWrites {
             throws SQLException {
         Optional<List<Object>> given = columns.tuple(target.key(), row);
         boolean wasTaken = given.isPresent()
-                && new StoredRows(target).digest(List.of(given.get())).count() > 0;
+                && new StoredRows(target).digest(target.key(), List.of(given.get())).count() > 0;
         run(insert, parameters(row), 1);
         if (wasTaken) {
             // Then a trigger gave the row another key, and the older row must not be checked in its place.

@@ -76,10 +76,13 @@ final class StepWriter {
     /** Locks the previewed rows, and returns whether they are all as they were. */
     boolean lockUnchangedRows() throws SQLException {
         Selection selection = content.selection();
-        if (selection != null
-                && !(selection.keyColumns().equals(target.key())
-                        && selection.digest().equals(rows.lock(content.keys()).hash()))) {
-            return false;
+        if (selection != null) {
+            List<String> hashed = selection.hashedColumns();
+            if (!selection.keyColumns().equals(target.key())
+                    || (hashed != null && !target.real().columnNames().containsAll(hashed))
+                    || !selection.digest().equals(rows.lock(hashed, content.keys()).hash())) {
+                return false;
+            }
         }
         requireInFilter(content.keys());
         return true;

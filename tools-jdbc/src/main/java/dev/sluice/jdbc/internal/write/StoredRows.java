@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks at a target's stored rows by their keys, past every mask and filter. Nothing read here may reach a caller. */
 final class StoredRows {
-    /** How many rows have some keys, and a hash of what the account can read in them. */
+    /** How many rows have some keys, and a hash of what they hold. */
     record RowsDigest(int count, String hash) {}
 
     private final Session session;
@@ -28,14 +28,15 @@ final class StoredRows {
         this.sql = target.sql();
     }
 
-    RowsDigest digest(List<List<Object>> keys) throws SQLException {
-        return digest(keys, "");
+    /** Hashes some columns of the rows that have these keys, or with null all of them. */
+    RowsDigest digest(@Nullable List<String> columns, List<List<Object>> keys) throws SQLException {
+        return digest(columns, keys, "");
     }
 
     /** As {@link #digest}, and nobody else can change the rows until the transaction ends. */
-    RowsDigest lock(List<List<Object>> keys) throws SQLException {
+    RowsDigest lock(@Nullable List<String> columns, List<List<Object>> keys) throws SQLException {
         return digest(
-                keys, target.dialect().rowLock().map(clause -> " " + clause).orElse(""));
+                columns, keys, target.dialect().rowLock().map(clause -> " " + clause).orElse(""));
     }
 
     /** Returns some columns of the rows that have these keys, in an order that no other column decides. */
@@ -43,8 +44,7 @@ final class StoredRows {
         List<String> names = List.copyOf(columns);
         List<Map<String, @Nullable Object>> found = new ArrayList<>();
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
-            String query = sql.select(names) + " WHERE " + sql.among(target.key(), batch) + " ORDER BY "
-                    + sql.names(target.key());
+            String query = select(names, batch) + " ORDER BY " + sql.names(target.key());
             session.select(query, Integer.MAX_VALUE, rows -> {
                 while (rows.next()) {
                     found.add(byName(names, rows.row()));
@@ -72,30 +72,25 @@ final class StoredRows {
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
             // A PostgreSQL child table may repeat a key, and that other row could be the one that passes the filter.
             if (count(filteredRows + " AND " + sql.among(target.key(), batch)) != batch.size()
-                    || count(selectShown(batch)) != batch.size()) {
+                    || count(select(target.key(), batch)) != batch.size()) {
                 return false;
             }
         }
         return true;
     }
 
-    /** Were a secret hashed too, a caller could put a row with a guess in this one's place, and see if that conflicts. */
-    private String selectShown(List<List<Object>> keys) {
-        List<String> all = target.real().columnNames();
-        List<String> shown = all.stream()
-                .filter(column -> target.showsPlainly(column) || target.key().contains(column))
-                .toList();
-        return (shown.equals(all) ? sql.selectWhole() : sql.select(shown)) + " WHERE " + sql.among(target.key(), keys);
+    private String select(@Nullable List<String> columns, List<List<Object>> keys) {
+        return (columns == null ? sql.selectWhole() : sql.select(columns)) + " WHERE " + sql.among(target.key(), keys);
     }
 
     private long count(String query) throws SQLException {
         return session.select(query, Integer.MAX_VALUE, Rows::skipAll);
     }
 
-    private RowsDigest digest(List<List<Object>> keys, String clause) throws SQLException {
+    private RowsDigest digest(@Nullable List<String> columns, List<List<Object>> keys, String clause) throws SQLException {
         List<String> hashes = new ArrayList<>();
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
-            hashes.addAll(session.select(selectShown(batch) + clause, Integer.MAX_VALUE, StoredRows::hashes));
+            hashes.addAll(session.select(select(columns, batch) + clause, Integer.MAX_VALUE, StoredRows::hashes));
         }
         Collections.sort(hashes);
         return new RowsDigest(hashes.size(), Sha256.hex(String.join("", hashes)));

@@ -48,7 +48,7 @@ class ExpectedRewritesTest {
             CREATE INDEX by_salary ON wages (salary);
             CREATE TABLE products (id INTEGER PRIMARY KEY);
             CREATE TABLE tokens (id INTEGER PRIMARY KEY);
-            CREATE VIEW callable AS SELECT id, upper(phone) AS phone FROM staff WHERE pin > 0;
+            CREATE VIEW callable AS SELECT id, substr(phone, 1, 3) AS phone FROM staff WHERE pin > 0;
             """;
     private static final Policy POLICY = Policy.open()
             .rows("customers", "tenant_id = :tenant")

@@ -112,11 +112,11 @@ abstract class WriteSuite extends WritePolicySuite {
         Editor editor = server(free(TENANT));
         String renaming = editor.idOf(update("customers", "{`name`: `x`}", "id IN (1, 2)"));
         String deleting = editor.idOf(delete("orders", "id IN (1, 2)"));
-        shop.execute("UPDATE customers SET ssn = 'new' WHERE id = 2; DELETE FROM orders WHERE id = 2");
+        shop.execute("UPDATE customers SET credit = credit + 1 WHERE id = 2; DELETE FROM orders WHERE id = 2");
 
         editor.cannotApply(CONFLICT, renaming);
         editor.cannotApply(CONFLICT, deleting);
-        shop.execute("UPDATE customers SET ssn = 'CANARY-2' WHERE id = 2; INSERT INTO orders VALUES (2, 1, 20.25)");
+        shop.execute("UPDATE customers SET credit = credit - 1 WHERE id = 2; INSERT INTO orders VALUES (2, 1, 20.25)");
 
         editor.cannotApply(CONFLICT, renaming);
         assertThat(editor.operator().get(deleting).status()).isEqualTo(ChangeStatus.CONFLICTED);

@@ -15,15 +15,16 @@ SELECT id /* it's */ FROM products
 -- is sent as:
 SELECT id /* */ FROM products
 
--- A hidden column has no name, and a masked one no real value. No row is hidden, so the planner may merge the subquery.
+-- A hidden column has no name, and a masked one no real value. The mask is computed behind a barrier.
 -- on postgres:
 SELECT * FROM staff WHERE phone LIKE '555%'
 -- is sent as:
 WITH sluice_1 AS NOT MATERIALIZED (
   SELECT "staff"."id" AS "id",
          CASE WHEN CAST("staff"."phone" AS pg_catalog.text) IS NOT NULL THEN '***' END AS "phone"
-  FROM "public"."staff")
-SELECT * FROM sluice_1 AS staff WHERE phone LIKE '555%'
+  FROM "public"."staff"),
+sluice_2 AS NOT MATERIALIZED (SELECT "id", "phone" FROM sluice_1 OFFSET 0)
+SELECT * FROM sluice_2 AS staff WHERE phone LIKE '555%'
 
 -- A filtered table is always behind a barrier. The comparison with a literal goes inside; the cast, which can fail, does not.
 -- on postgres:
@@ -36,13 +37,14 @@ sluice_2 AS NOT MATERIALIZED (SELECT "id", "name" FROM sluice_1 WHERE "id" = 7 O
 SELECT id FROM sluice_2 AS customers WHERE 1 = 1 AND name::int = 1
 
 -- A constant is computed first, and goes inside as a literal. The rule's own tables get their schema.
+-- Its subquery could decide the order of the rows, so they are sorted.
 -- on postgres:
 SELECT count(*) FROM orders WHERE placed >= DATE '2026-03-08' - 7
 -- is sent as:
 WITH sluice_1 AS NOT MATERIALIZED (
   SELECT "orders"."id" AS "id", "orders"."customer_id" AS "customer_id", "orders"."placed" AS "placed", "orders"."note" AS "note"
   FROM "public"."orders" WHERE (customer_id IN (SELECT id FROM "public"."customers" WHERE tenant_id = 1))),
-sluice_2 AS NOT MATERIALIZED (SELECT "placed" FROM sluice_1 WHERE "placed" >= CAST('2026-03-01' AS date) OFFSET 0)
+sluice_2 AS NOT MATERIALIZED (SELECT "placed" FROM sluice_1 WHERE "placed" >= CAST('2026-03-01' AS date) ORDER BY "id" OFFSET 0)
 SELECT count(*) FROM sluice_2 AS orders WHERE 1 = 1
 
 -- A join carries one table's conditions into the other's barrier.
@@ -53,7 +55,8 @@ WITH sluice_1 AS NOT MATERIALIZED (
   SELECT "customers"."id" AS "id", "customers"."tenant_id" AS "tenant_id", "customers"."name" AS "name"
   FROM "public"."customers" WHERE (tenant_id = 1)),
 sluice_2 AS NOT MATERIALIZED (
-  SELECT "id", "name" FROM sluice_1 WHERE "id" IN (SELECT "id" FROM "public"."products" WHERE "id" < 9) OFFSET 0)
+  SELECT "id", "name" FROM sluice_1 WHERE "id" IN (SELECT "id" FROM "public"."products" WHERE "id" < 9)
+  ORDER BY "id" OFFSET 0)
 SELECT c.name FROM products p JOIN sluice_2 AS c ON c.id = p.id WHERE p.id < 9
 
 -- Where both tables have conditions, those that an index serves are carried over, through a plain subquery too.
@@ -68,7 +71,7 @@ sluice_2 AS NOT MATERIALIZED (
   FROM "public"."orders" WHERE (customer_id IN (SELECT id FROM "public"."customers" WHERE tenant_id = 1))),
 sluice_3 AS NOT MATERIALIZED (
   SELECT "id", "customer_id", "note" FROM sluice_2
-  WHERE "note" = 'x' AND "customer_id" IN (SELECT "id" FROM sluice_1 WHERE "name" = 'Ada') OFFSET 0),
+  WHERE "note" = 'x' AND "customer_id" IN (SELECT "id" FROM sluice_1 WHERE "name" = 'Ada') ORDER BY "id" OFFSET 0),
 sluice_4 AS NOT MATERIALIZED (SELECT "id", "name" FROM sluice_1 WHERE "name" = 'Ada' OFFSET 0)
 SELECT 1 FROM sluice_3 AS orders JOIN (SELECT id AS cid, name FROM sluice_4 AS customers) c ON cid = customer_id
 WHERE name = 'Ada' AND note = 'x'
@@ -104,12 +107,12 @@ WITH sluice_1 (`id`, `tenant_id`, `name`) AS (
 sluice_2 (`id`, `name`) AS (SELECT `id`, `name` FROM sluice_1 WHERE `name` > 'm' ORDER BY `id` DESC LIMIT 10)
 SELECT name FROM sluice_2 AS customers WHERE name > 'm' ORDER BY id DESC LIMIT 10
 
--- A trusted view is behind a barrier too. This one computes a column, so nothing goes inside.
+-- A trusted view is behind a barrier too. This one could fail on a row, so nothing goes inside.
 -- on sqlite:
 SELECT phone FROM callable WHERE id = 7
 -- is sent as:
 WITH sluice_1 AS NOT MATERIALIZED (SELECT `callable`.`id` AS `id`, `callable`.`phone` AS `phone` FROM "main".`callable`),
-sluice_2 AS NOT MATERIALIZED (SELECT `id`, `phone` FROM sluice_1 LIMIT -1 OFFSET 0)
+sluice_2 AS NOT MATERIALIZED (SELECT `id`, `phone` FROM sluice_1 ORDER BY `id`, quote(`phone`) LIMIT -1 OFFSET 0)
 SELECT phone FROM sluice_2 AS callable WHERE id = 7
 
 -- The index on the hidden salary would rank the rows, so they are sorted by their key.
