@@ -576,6 +576,10 @@ enum Feature {
     /** Draws a schema: some random tables, and either every feature that the engine has or about a third of them. */
     static Blueprint draw(Flavor flavor, Random random, boolean everyFeature) {
         Blueprint plan = new Blueprint(flavor, random);
+        if (flavor == MYSQL && !plan.oneIn(10)) {
+            // As most real tables are old, and their catalog is proved in another way than a new one's.
+            plan.run("SET timestamp = 1700000000");
+        }
         plan.statements.addAll(flavor.typeDefinitions());
         RandomTables tables = new RandomTables(plan);
         tables.addOwners();

@@ -41,6 +41,7 @@ final class Twin implements AutoCloseable {
     private final int index;
     private final TestDatabase database;
     private final Sluice sluice;
+    private final Map<String, Boolean> takesConnection = new HashMap<>();
 
     /** Builds twin 0 or 1. With a second connection to it, the tools that work across sources are offered too. */
     Twin(Blueprint plan, int index, boolean twoConnections) {
@@ -111,7 +112,7 @@ final class Twin implements AutoCloseable {
     JsonNode ask(Question question) {
         Map<String, Object> arguments = new HashMap<>(question.arguments());
         arguments.computeIfPresent("sql", (name, sql) -> sql.toString().replace("$schema", schema()));
-        if (takesConnection(question.tool())) {
+        if (takesConnection.computeIfAbsent(question.tool(), this::takesConnection)) {
             arguments.put("connection", CONNECTION);
         }
         ObjectNode reply = call(question.tool(), arguments);

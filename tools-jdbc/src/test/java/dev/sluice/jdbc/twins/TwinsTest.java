@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * the calls are all generated, and only Sluice's public API is used. These system properties shape a run:
  *
  * <ul>
- *   <li>{@code sluice.schemas} and {@code sluice.queries}: how many of each in all, for each engine;
+ *   <li>{@code sluice.schemas} and {@code sluice.queries}: how many of each to generate for each engine. The features
+ *       of a schema add queries of their own;
  *   <li>{@code sluice.seed}, and {@code sluice.schema} to repeat one schema of a run;
  *   <li>{@code sluice.engines}: some of {@code postgres,mysql,mariadb,sqlite,duckdb,files,h2,trino}. Trino takes minutes, and
  *       runs only when it is named.
@@ -36,9 +37,11 @@ final class TwinsTest {
     private static final long SEED = Long.getLong("sluice.seed", 1);
     private static final Integer ONLY_SCHEMA = Integer.getInteger("sluice.schema");
     private static final int MOST_SHOWN_OF_A_KIND = Integer.getInteger("sluice.shown", 3);
+    private static final int SCHEMAS_PER_REPORT = 100;
 
     private final Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
     private final Map<String, List<String>> differences = new TreeMap<>();
+    private int queries;
 
     static Stream<Flavor> flavors() {
         String chosen = System.getProperty("sluice.engines", "postgres,mysql,mariadb,sqlite,duckdb,files,h2");
@@ -56,10 +59,12 @@ final class TwinsTest {
             if (ONLY_SCHEMA == null || ONLY_SCHEMA == schema) {
                 examine(plan, schema, new Questions(plan, functions));
             }
+            if (schema + 1 == SCHEMAS || (schema + 1) % SCHEMAS_PER_REPORT == 0) {
+                System.out.printf(
+                        "Twins on %s, seed %d: %d schemas, %d queries, %d of %d functions, %s%n%s",
+                        flavor, SEED, schema + 1, queries, functions.called(), functions.size(), verdicts, report());
+            }
         }
-        System.out.printf(
-                "Twins on %s, seed %d: %d schemas, %d of %d functions, %s%n%s",
-                flavor, SEED, SCHEMAS, functions.called(), functions.size(), verdicts, report());
 
         assertThat(differences.keySet())
                 .as("what tells twins apart on %s, as printed above", flavor)
@@ -69,7 +74,7 @@ final class TwinsTest {
     }
 
     private void examine(Blueprint plan, int schema, Questions questions) {
-        // A query across sources starts an engine of its own, which is too slow for every schema.
+        // The other tools are slower than a query, and so get a fifth of the schemas. Those across sources get fewer.
         try (TwinTrial trial = new TwinTrial(plan, schema % 20 == 1)) {
             Question listTables = new Question("list_tables", "list_tables", Map.of());
             JsonNode listing = trial.first().ask(listTables);
@@ -78,7 +83,9 @@ final class TwinsTest {
                     .isTrue();
 
             List<Question> reads = new ArrayList<>(plan.probes);
-            reads.addAll(questions.ofEveryTool(trial.first().tools()));
+            if (schema % 10 < 2) {
+                reads.addAll(questions.ofEveryTool(trial.first().tools()));
+            }
             Stream.generate(questions::query).limit(QUERIES / SCHEMAS).forEach(reads::add);
             Consumer<List<Question>> ask = calls -> trial.ask(calls).forEach(outcome -> record(plan, schema, outcome));
             ask.accept(reads);
@@ -92,6 +99,7 @@ final class TwinsTest {
 
     private void record(Blueprint plan, int schema, Outcome outcome) {
         Question question = outcome.question();
+        queries += question.arguments().containsKey("sql") ? 1 : 0;
         verdicts.merge(outcome.verdict(), 1, Integer::sum);
         if (outcome.verdict() == Verdict.TOLD_APART) {
             differences

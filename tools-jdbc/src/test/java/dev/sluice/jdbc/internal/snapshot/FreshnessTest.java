@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.snapshot;
 
+import java.util.function.Supplier;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -134,6 +135,32 @@ final class FreshnessTest {
             assertThat(caller.rows("SELECT * FROM notes")).isEqualTo("[[1]]");
             database.execute("ALTER TABLE notes RENAME COLUMN secret TO body");
             assertThat(caller.rows("SELECT * FROM notes")).contains("hush");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 16_382})
+    void mySqlPreparesItsProofOnceIfItMayAndSeesChangesEitherWay(int mostPrepared) {
+        TestDatabase database = TestEngines.MYSQL.createDatabase(
+                SHOP,
+                "CREATE TABLE `it's\\` (id int)",
+                "CREATE TABLE notes (id int, body text); INSERT INTO notes VALUES (1, 'hush')",
+                "SET GLOBAL max_prepared_stmt_count = " + mostPrepared);
+        Supplier<List<List<String>>> preparations = () -> database.query("SHOW GLOBAL STATUS LIKE 'Com_prepare_sql'");
+        try (Caller caller = caller(database.url(), SUPPORT)) {
+            caller.rows("SELECT * FROM notes");
+            caller.rows("SELECT * FROM notes");
+            List<List<String>> before = preparations.get();
+            assertThat(caller.rows("SELECT * FROM notes")).contains("hush");
+            assertThat(preparations.get()).isEqualTo(before);
+            assertThat(database.value("SELECT COUNT(*) > 0 FROM performance_schema.prepared_statements_instances"
+                            + " WHERE sql_text LIKE '%''" + database.name() + "''%'"))
+                    .isEqualTo(mostPrepared > 0 ? "1" : "0");
+
+            database.execute("ALTER TABLE notes RENAME COLUMN body TO secret");
+            assertThat(caller.rows("SELECT * FROM notes")).isEqualTo("[[1]]");
+        } finally {
+            database.execute("SET GLOBAL max_prepared_stmt_count = DEFAULT");
         }
     }
 

@@ -44,6 +44,7 @@ final class MySqlTransaction extends ReadTransaction {
     private final boolean borrowed;
     private final org.mariadb.jdbc.@Nullable Connection mariaDbDriver;
     private final int networkTimeout;
+    private final @Nullable PreparedProof proof;
 
     /** The variables that the first statement sets, each with the SQL of its value. */
     private final Map<String, String> variables = new LinkedHashMap<>();
@@ -65,6 +66,9 @@ final class MySqlTransaction extends ReadTransaction {
         this.mariaDbDriver = mariaDbDriver(connection);
         this.networkTimeout = connection.getNetworkTimeout();
         connection.setNetworkTimeout(Runnable::run, (int) timeout.plusSeconds(1).toMillis());
+        this.proof = borrowed || mariaDbDriver == null || MySql.isMariaDb(connection)
+                ? null
+                : PreparedProof.of(mariaDbDriver).orElse(null);
         if (MySql.isMariaDb(connection)) {
             boolean hasOldName = connection.getMetaData().getDatabaseMajorVersion() < 12;
             variables.put(hasOldName ? "tx_read_only" : "transaction_read_only", "1");
@@ -195,7 +199,16 @@ final class MySqlTransaction extends ReadTransaction {
     @Override
     public void precede(String sql, SqlFunction<ResultSet, ?> reader) {
         use(settings.plainSqlMode(), ALL_ROWS);
-        unsent.add(new Unsent(sql, reader));
+        PreparedProof prepared = proof;
+        if (prepared == null) {
+            unsent.add(new Unsent(sql, reader));
+            return;
+        }
+        prepared.preparation(sql).ifPresent(preparation -> unsent.add(new Unsent(preparation, null)));
+        unsent.add(new Unsent(PreparedProof.EXECUTE, row -> {
+            prepared.succeeded(sql);
+            return reader.apply(row);
+        }));
     }
 
     @Override
