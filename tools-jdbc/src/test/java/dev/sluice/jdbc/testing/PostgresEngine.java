@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.testing;
 
-import org.postgresql.util.PasswordUtil;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.postgresql.util.PasswordUtil;
 
 /** The PostgreSQL under {@code SLUICE_POSTGRES_HOME}, or else the newest that is installed. */
 final class PostgresEngine extends ServerEngine {

@@ -92,6 +92,16 @@ public interface WriteDialect {
     /** Returns whether a column that shows no default may get a value all the same when an insert leaves it out. */
     boolean mayFillIn(Table table, TableColumn column);
 
+    /** Returns whether a column's type may have checks of its own, which {@link #rehearse} would run. */
+    default boolean checksByType(TableColumn column) {
+        return false;
+    }
+
+    /** Returns what the engine computes from a written row beyond what the table's own description shows. */
+    default List<String> furtherExpressions(Session session, Table table) throws SQLException {
+        return List.of();
+    }
+
     /** Returns what makes an INSERT or UPDATE fail on a conflict, whatever the table says should happen instead. */
     default UnaryOperator<String> failingOnConflict(Session session, TableName table) throws SQLException {
         return UnaryOperator.identity();

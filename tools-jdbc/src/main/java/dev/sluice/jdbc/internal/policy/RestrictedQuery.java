@@ -1,8 +1,5 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
-import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.Catalog;
@@ -21,7 +18,10 @@ import dev.sluice.jdbc.internal.policy.rewrite.Narrowings;
 import dev.sluice.jdbc.internal.policy.rewrite.Rewriter;
 import dev.sluice.jdbc.internal.policy.rewrite.Rewritten;
 import dev.sluice.jdbc.internal.policy.rewrite.RuledTables;
+import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.TableReference;
@@ -67,7 +67,8 @@ final class RestrictedQuery implements ResolvedRead {
         Exposure exposure = table.exposure();
         for (ShownColumn column : resolved.columnsRead(table)) {
             if (exposure.isComputedBeforeFilter(column, dialect.policy())
-                    && visibility.directory().fields(exposure.relation()).stream().noneMatch(Field::key)) {
+                    && visibility.directory().fields(exposure.relation()).stream()
+                            .noneMatch(Field::key)) {
                 throw new ToolException(
                         ErrorCode.UNSUPPORTED_SQL,
                         "Under this account's policy, the virtual column " + Texts.quote(column.name())

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.access.Account;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.policy.enforce.RoleViews;
@@ -14,6 +13,7 @@ import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.policy.tenant.KeyGraph;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.PolicyViews;
 import dev.sluice.jdbc.internal.relation.Relation;

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.query;
 
-import dev.sluice.jdbc.internal.policy.reply.ErrorFilter;
 import dev.sluice.access.Grant;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.Table;
@@ -11,6 +10,7 @@ import dev.sluice.jdbc.internal.dialect.Planner;
 import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.policy.ReadyQuery;
 import dev.sluice.jdbc.internal.policy.ResolvedRead;
+import dev.sluice.jdbc.internal.policy.reply.ErrorFilter;
 import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.session.SqlFunction;

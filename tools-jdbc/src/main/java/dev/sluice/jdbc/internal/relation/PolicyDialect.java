@@ -133,6 +133,11 @@ public interface PolicyDialect {
         };
     }
 
+    /** Tells whether a column can hold nothing but valid JSON, so that reading a key of it cannot fail. */
+    default boolean holdsParsedJson(Field column) {
+        return false;
+    }
+
     /**
      * Tells whether a predicate that stood on both sides of a barrier would shrink the planner's estimate twice. If not
      * it also stays where it was written, where MySQL needs it to see which columns a grouping frees.

@@ -59,6 +59,7 @@ final class ConstraintForecast {
         Optional<String> filter = target.view().filteredRows(sql.table()).map(DependentRows::filterOf);
         if (filter.isPresent()
                 && !SqlMentions.has(filter.get(), "select")
+                && mayRun(filter.get())
                 && holdsOfSomeRow("CASE WHEN " + filter.get() + " THEN 0 ELSE 1 END = 1", columnsIn(filter.get()))) {
             throw target.outsideFilter();
         }
@@ -129,7 +130,8 @@ final class ConstraintForecast {
                         : " FROM " + target.engine().quote(sql.table()) + " WHERE "
                                 + sql.among(target.key(), WriteSql.batches(keys).get(0));
                 String query = "SELECT 1 FROM (" + sql.selectNothing(read) + " UNION ALL SELECT " + selected + from
-                        + " LIMIT " + Integer.MAX_VALUE + ") " + target.engine().quote(sql.table().name()) + " WHERE " + condition;
+                        + " LIMIT " + Integer.MAX_VALUE + ") "
+                        + target.engine().quote(sql.table().name()) + " WHERE " + condition;
                 if (findsRow(query).orElse(false)) {
                     return true;
                 }

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.write;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.access.WriteOperation;
@@ -35,10 +34,6 @@ import java.util.stream.LongStream;
  */
 final class DependentRows {
     private static final int MOST_KEYS = 1_000_000;
-
-    private static final Pattern MOVES_BOTH_WAYS = Pattern.compile(
-            "(?i)\\b(not|except|left|right|full|all|limit|fetch|case|group|having|over|distinct|count|sum|avg|min|max|false)\\b"
-                    + "|(?<!\\b(in|exists)\\s{0,9})\\(\\s*select\\b");
 
     private final WriteTarget target;
     private final List<Baseline> tables = new ArrayList<>();
@@ -112,15 +107,22 @@ final class DependentRows {
         this.target = target;
         Set<String> changed = new HashSet<>(assigned);
         changed.addAll(target.generatedColumns());
+        if (updates() && !dependents.isEmpty()) {
+            changed.addAll(target.dialect()
+                    .selfUpdating(target.session(), target.real().name()));
+        }
         for (Dependent table : dependents) {
-            if (!updates() || table.indirect() || SqlMentions.hasAny(filterOf(table.rows()), changed)) {
+            String filter = filterOf(table.rows());
+            FilterShape shape = new FilterShape(filter, target.engine().policy().syntax());
+            if (!updates() || table.indirect() || !shape.namesAllThatItReads() || SqlMentions.hasAny(filter, changed)) {
                 String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
-                boolean counts = !updates()
-                        && !table.indirect()
-                        && !MOVES_BOTH_WAYS.matcher(filterOf(table.rows())).find();
+                boolean counts = !updates() && !table.indirect() && shape.isMonotonic();
                 String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";
                 tables.add(new Baseline(
-                        query, counts, table.name().equals(target.real().name()), LongBuffer.wrap(measure(query, counts))));
+                        query,
+                        counts,
+                        table.name().equals(target.real().name()),
+                        LongBuffer.wrap(measure(query, counts))));
             }
         }
     }

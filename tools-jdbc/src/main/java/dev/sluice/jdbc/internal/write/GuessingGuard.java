@@ -1,20 +1,20 @@
 package dev.sluice.jdbc.internal.write;
 
-import dev.sluice.jdbc.internal.catalog.TableName;
-import dev.sluice.jdbc.internal.catalog.TableKind;
-import dev.sluice.jdbc.internal.catalog.Table;
-import dev.sluice.result.ToolException;
-import java.util.List;
-import dev.sluice.jdbc.internal.policy.AccountView;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.access.Mask;
 import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
+import dev.sluice.jdbc.internal.catalog.TableKind;
+import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.policy.AccountView;
+import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -33,15 +33,11 @@ final class GuessingGuard {
 
     /** The given columns are those that the caller sets, in any row. */
     static void check(WriteTarget target, Set<String> given) throws SQLException {
-        for (String column : hashedByViews(target)) {
-            if (given.contains(column)) {
-                throw undoneByGuesses(target, column);
-            }
-        }
+        Set<String> hashed = hashedByViews(target);
         Set<String> secret = target.real().columnNames().stream()
                 .filter(column -> !target.showsPlainly(column))
                 .collect(toSet());
-        if (secret.isEmpty() || given.isEmpty()) {
+        if ((secret.isEmpty() && hashed.isEmpty()) || given.isEmpty()) {
             return;
         }
         Map<String, String> generated = target.generatedColumns().isEmpty()
@@ -54,18 +50,18 @@ final class GuessingGuard {
                 derived.putIfAbsent(column.name(), column.defaultValue().replaceAll("::\\w+", ""));
             }
         }
+        List<String> expressions =
+                target.operation() == WriteOperation.UPDATE ? expressions(target, generated) : List.of();
         for (String column : given) {
             Set<String> affected = SqlMentions.reaching(column, derived);
-            if (affected.stream().anyMatch(each -> isUndoneByGuesses(target, each))) {
+            if (affected.stream().anyMatch(each -> hashed.contains(each) || isUndoneByGuesses(target, each))) {
                 throw undoneByGuesses(target, column);
             }
-            if (target.operation() == WriteOperation.UPDATE) {
-                Set<String> others = new HashSet<>(secret);
-                others.removeAll(affected);
-                if (expressions(target, generated).anyMatch(sql -> readsBoth(target, sql, affected, others))) {
-                    throw target.refusal("the database combines " + Texts.quote(column)
-                            + " with something that this account cannot read. Leave it out");
-                }
+            Set<String> others = new HashSet<>(secret);
+            others.removeAll(affected);
+            if (expressions.stream().anyMatch(sql -> readsBoth(sql, affected, others))) {
+                throw target.refusal("the database combines " + Texts.quote(column)
+                        + " with something that this account cannot read. Leave it out");
             }
         }
     }
@@ -88,7 +84,9 @@ final class GuessingGuard {
             if (masks.containsValue(Mask.HASH) && readsTarget(table.name(), target)) {
                 masks.forEach((column, mask) -> own.stream()
                         .filter(each -> mask.equals(Mask.HASH)
-                                && (own.contains(column) ? each.equals(column) : !table.columnNames().contains(each)))
+                                && (own.contains(column)
+                                        ? each.equals(column)
+                                        : !table.columnNames().contains(each)))
                         .forEach(hashed::add));
             }
         }
@@ -109,18 +107,24 @@ final class GuessingGuard {
                         || (mask.kind() == Mask.Kind.SQL && !target.grantsColumnByName(column)));
     }
 
-    private static Stream<String> expressions(WriteTarget target, Map<String, String> generated) {
+    private static List<String> expressions(WriteTarget target, Map<String, String> generated) throws SQLException {
         Stream<String> ofIndexes = target.real().indexes().stream()
                 .flatMap(index -> Stream.concat(index.columns().stream(), Stream.ofNullable(index.condition())));
+        List<String> further = target.dialect().furtherExpressions(target.session(), target.real());
         Stream<String> ofMasks = target.masks().values().stream().flatMap(mask -> mask.expression().stream());
-        return Stream.of(target.real().checks().stream(), generated.values().stream(), ofIndexes, ofMasks)
-                .flatMap(Function.identity());
+        return Stream.of(
+                        target.real().checks().stream(),
+                        generated.values().stream(),
+                        ofIndexes,
+                        ofMasks,
+                        further.stream())
+                .flatMap(Function.identity())
+                .toList();
     }
 
-    /** The table's own name stands for its whole row. */
-    private static boolean readsBoth(WriteTarget target, String sql, Set<String> affected, Set<String> secret) {
-        String table = target.real().name().name();
-        boolean wholeRow = sql.contains(table + ".*") || sql.contains(table + "\".*");
+    /** Outside a string, a star after a dot stands for the whole row. */
+    private static boolean readsBoth(String sql, Set<String> affected, Set<String> secret) {
+        boolean wholeRow = sql.replaceAll("'[^']*'", "").contains(".*");
         return wholeRow ? !secret.isEmpty() : SqlMentions.hasAny(sql, affected) && SqlMentions.hasAny(sql, secret);
     }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.write;
 
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.connection.WriteSession;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +90,10 @@ final class RowWrites {
             throws SQLException {
         Optional<List<Object>> given = columns.tuple(target.key(), row);
         boolean wasTaken = given.isPresent()
-                && new StoredRows(target).digest(target.key(), List.of(given.get())).count() > 0;
+                && new StoredRows(target)
+                                .digest(target.key(), List.of(given.get()))
+                                .count()
+                        > 0;
         run(insert, parameters(row), 1);
         if (wasTaken) {
             // Then a trigger gave the row another key, and the older row must not be checked in its place.

@@ -17,7 +17,6 @@ import dev.sluice.jdbc.internal.value.Spelled;
 import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -80,7 +79,9 @@ final class StepWriter {
             List<String> hashed = selection.hashedColumns();
             if (!selection.keyColumns().equals(target.key())
                     || (hashed != null && !target.real().columnNames().containsAll(hashed))
-                    || !selection.digest().equals(rows.lock(hashed, content.keys()).hash())) {
+                    || !selection
+                            .digest()
+                            .equals(rows.lock(hashed, content.keys()).hash())) {
                 return false;
             }
         }

@@ -36,7 +36,9 @@ final class StoredRows {
     /** As {@link #digest}, and nobody else can change the rows until the transaction ends. */
     RowsDigest lock(@Nullable List<String> columns, List<List<Object>> keys) throws SQLException {
         return digest(
-                columns, keys, target.dialect().rowLock().map(clause -> " " + clause).orElse(""));
+                columns,
+                keys,
+                target.dialect().rowLock().map(clause -> " " + clause).orElse(""));
     }
 
     /** Returns some columns of the rows that have these keys, in an order that no other column decides. */
@@ -87,7 +89,8 @@ final class StoredRows {
         return session.select(query, Integer.MAX_VALUE, Rows::skipAll);
     }
 
-    private RowsDigest digest(@Nullable List<String> columns, List<List<Object>> keys, String clause) throws SQLException {
+    private RowsDigest digest(@Nullable List<String> columns, List<List<Object>> keys, String clause)
+            throws SQLException {
         List<String> hashes = new ArrayList<>();
         for (List<List<Object>> batch : WriteSql.batches(keys)) {
             hashes.addAll(session.select(select(columns, batch) + clause, Integer.MAX_VALUE, StoredRows::hashes));

@@ -44,7 +44,11 @@ record TargetColumn(WriteDialect dialect, TableColumn real, DataType type, boole
         DataType declared = target.engine().types().declared(real.baseType());
         DataType type =
                 read == ValueKind.ANY || read == declared.kind() ? declared : new DataType.Other(real.type(), read);
-        return new TargetColumn(target.dialect(), real, target.dialect().accepted(real, type), target.masks().containsKey(real.name()));
+        return new TargetColumn(
+                target.dialect(),
+                real,
+                target.dialect().accepted(real, type),
+                target.masks().containsKey(real.name()));
     }
 
     String name() {

@@ -123,6 +123,10 @@ final class TargetColumns {
     }
 
     private List<Object> rehearsed(TargetColumn column, List<Object> values) throws SQLException {
+        // A domain's check may read a hidden table, and proposals could then try guess after guess.
+        if (target.restricted() && target.dialect().checksByType(column.real())) {
+            return values;
+        }
         try {
             return target.dialect()
                     .rehearse(target.session(), target.real().name(), column.real(), column.type(), values);

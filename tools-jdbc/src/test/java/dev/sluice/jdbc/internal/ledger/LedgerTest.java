@@ -69,7 +69,12 @@ final class LedgerTest {
                 Set.of(),
                 List.of(Map.of("id", value)),
                 new Selection(
-                        "id = 7", List.of(Map.of("id", 7)), List.of("id"), List.of(List.of(KeyPart.of(7L))), null, "d1"));
+                        "id = 7",
+                        List.of(Map.of("id", 7)),
+                        List.of("id"),
+                        List.of(List.of(KeyPart.of(7L))),
+                        null,
+                        "d1"));
     }
 
     @Test

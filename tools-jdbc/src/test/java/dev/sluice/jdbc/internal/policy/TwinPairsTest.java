@@ -135,6 +135,90 @@ final class TwinPairsTest {
         }
     }
 
+    @Test
+    void noCorrelationBindsToANameThatSqliteMadeUp() {
+        String schema = SALES + """
+                ; CREATE INDEX by_code ON sales (code, amount);
+                CREATE TABLE towns (id INTEGER PRIMARY KEY, name TEXT); INSERT INTO towns VALUES (1, 'x')
+                """;
+        String sql = """
+                SELECT (SELECT (SELECT count(*) FROM sales s WHERE s.id = 3 AND s.code = 'z' AND s.amount = "(subquery-%1$d)".id)
+                        FROM (SELECT json(name) AS id FROM towns)) FROM towns AS "(subquery-%1$d)"
+                """;
+        Policy policy = Policy.open().rows("sales", "EXISTS (SELECT 1 FROM towns t WHERE t.id = sales.tenant_id)");
+        try (Caller caller = Ruled.by(SQLITE.createDatabase(schema), policy)) {
+            for (int number = 1; number < 9; number++) {
+                assertThat(caller.rows(sql.formatted(number))).isEqualTo("[[0]]");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aMaskIsNotComputedOnAFilteredOutRowToSortIt(TestEngine engine) {
+        String schema = SALES + """
+                ; CREATE TABLE pay (sale INT, net INT UNSIGNED, fee INT UNSIGNED);
+                INSERT INTO pay VALUES (1, 10, 1), (3, 0, 1)
+                """;
+        Policy policy = Policy.open()
+                .rows("pay", "sale IN (SELECT id FROM sales WHERE tenant_id = :tenant)")
+                .mask("pay.net", Mask.sql("round(net - fee, -1)"));
+        try (Caller caller = Ruled.by(engine.createDatabase(schema), policy)) {
+            assertThat(caller.rows("SELECT net FROM pay")).isEqualTo("[[\"10\"]]");
+        }
+    }
+
+    @Test
+    void noConditionChoosesTheRowsOnWhichAFilterFailsUnseen() {
+        String rows = "; CREATE INDEX by_title ON docs (title); INSERT INTO docs VALUES ('mine', %s), ('secret', %s)";
+        Map<TestDatabase, String> filters = Map.of(
+                SQLITE.createDatabase(
+                        "CREATE TABLE docs (title TEXT, meta JSONB)" + rows.formatted("'{\"a\": 1}'", "''")),
+                "meta ->> 'a' = 1",
+                POSTGRES.createDatabase(
+                        "CREATE TABLE docs (title text, a numeric, b float8)" + rows.formatted("1, 2", "1e400, 2")),
+                "a < b OR a IS NULL OR b IS NULL");
+        filters.forEach((database, filter) -> {
+            try (Caller caller = Ruled.by(database, Policy.open().rows("docs", filter))) {
+                caller.refused(SQL_ERROR, "run_select", "sql", "SELECT 1 FROM docs WHERE title = 'wrong'");
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aSearchThroughAViewDoesNotCountTheWordsOfHiddenRows(TestEngine engine) {
+        String schema = """
+                CREATE TABLE posts (id INT PRIMARY KEY, tenant_id INT, body TEXT, FULLTEXT (body)) ENGINE = MyISAM;
+                INSERT INTO posts VALUES (1, 1, 'merger plans'), (2, 2, 'merger soon'), (3, 2, 'other'), (4, 2, 'other');
+                CREATE VIEW mine AS SELECT id, body FROM posts WHERE tenant_id = 1
+                """;
+        try (Caller caller = Ruled.by(
+                engine.createDatabase(schema), Policy.open().hideTables("posts").trustViews("mine"))) {
+            assertThat(caller.result("run_select", "sql", "SELECT id FROM mine WHERE MATCH (body) AGAINST ('merger')")
+                            .errorCode())
+                    .isPresent();
+        }
+    }
+
+    @Test
+    void longTextsAndTextsWithANulAreSortedToTheirEnds() {
+        String table = "CREATE TABLE notes (secret VARCHAR(9) PRIMARY KEY, body TEXT)";
+        String rows = "; INSERT INTO notes VALUES ('%1$s', concat(%2$s, '1')), ('m', concat(%2$s, '2'))";
+        Map<TestEngine, String> starts = Map.of(MARIADB, "repeat('x', 1100)", SQLITE, "'x' || char(0)");
+        starts.forEach((engine, start) -> assertThat(Stream.of("a", "z")
+                        .map(key -> {
+                            String schema =
+                                    table + (engine == SQLITE ? " WITHOUT ROWID" : "") + rows.formatted(key, start);
+                            try (Caller caller = Ruled.by(
+                                    engine.createDatabase(schema), Policy.open().hideColumns("notes.secret"))) {
+                                return caller.rows("SELECT substr(hex(body), -1) FROM notes");
+                            }
+                        })
+                        .distinct())
+                .hasSize(1));
+    }
+
     static Stream<TestEngine> mySqlFamily() {
         return Stream.of(MYSQL, MARIADB);
     }

@@ -20,7 +20,10 @@ import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.limit.Limits;
 import dev.sluice.state.StateStore;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writes whose outcome could depend on a hidden row, on schemas that the shared shop does not have. */
 final class WriteTwinsTest {
@@ -188,6 +191,90 @@ final class WriteTwinsTest {
             editor.write(update("pages", "{`body`: `a`}", "id = 1"));
 
             assertThat(database.value("SELECT at FROM pages")).isNotNull();
+        }
+    }
+
+    @Test
+    void aProposalRunsNoCheckOfADomain() {
+        String schema = """
+                CREATE TABLE vault AS SELECT 5 AS cap;
+                CREATE FUNCTION fits(int) RETURNS bool STABLE LANGUAGE sql AS 'SELECT $1 <= cap FROM vault';
+                CREATE DOMAIN bid AS int CHECK (fits(VALUE));
+                CREATE TABLE bids (id int PRIMARY KEY, amount bid, earlier bid[])
+                """;
+        try (Editor editor = over(POSTGRES.createDatabase(schema), Policy.open().hideTables("vault"))) {
+            editor.cannotApply(CONSTRAINT_VIOLATION, insert("bids", "{`id`: 1, `amount`: 7}"));
+            assertThat(editor.cannotPropose(INVALID_ARGUMENT, insert("bids", "{`id`: 1, `earlier`: [7]}")))
+                    .isEqualTo(editor.cannotPropose(INVALID_ARGUMENT, insert("bids", "{`id`: 1, `earlier`: [1]}")));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "region IN (SELECT * FROM picks)",
+                "region IN picks",
+                "region IN (SELECT r.region FROM picks NATURAL JOIN regions r)",
+                "region IN (SELECT p.rowid FROM picks p)"
+            })
+    void noUpdateBringsRowsIntoViewThroughAColumnThatTheFilterDoesNotName(String filter) {
+        String schema = """
+                CREATE TABLE picks (pick INTEGER PRIMARY KEY);
+                CREATE TABLE regions (pick INTEGER, region INTEGER);
+                CREATE TABLE docs (id INTEGER PRIMARY KEY, region INTEGER);
+                INSERT INTO picks VALUES (1); INSERT INTO regions VALUES (1, 1), (2, 2); INSERT INTO docs VALUES (1, 1), (2, 2)
+                """;
+        try (Editor editor = over(SQLITE.createDatabase(schema), Policy.open().rows("docs", filter))) {
+            editor.cannotApply(FORBIDDEN, update("picks", "{`pick`: 2}", "pick = 1"));
+            editor.write(update("picks", "{`pick`: 3}", "pick = 1"));
+        }
+    }
+
+    @Test
+    void noRowThatLeavesTheViewMakesUpForOneThatEntersIt() {
+        String schema = """
+                CREATE TABLE swaps (gained INTEGER PRIMARY KEY, lost INTEGER);
+                CREATE TABLE docs (id INTEGER PRIMARY KEY); INSERT INTO docs VALUES (1), (2)
+                """;
+        String filter = "(id = 1 AND EXISTS (SELECT 1 FROM swaps s WHERE s.lost = docs.id) = 0)"
+                + " OR id IN (SELECT s.gained FROM swaps s)";
+        try (Editor editor = over(SQLITE.createDatabase(schema), Policy.open().rows("docs", filter))) {
+            editor.cannotApply(FORBIDDEN, insert("swaps", "{`gained`: 2, `lost`: 1}"));
+        }
+    }
+
+    @Test
+    void noExpressionThatTheDescriptionLacksComparesAGuessWithASecret() {
+        String table = "CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, bonus INTEGER, salary INTEGER%s); %s;"
+                + " INSERT INTO staff VALUES (1, 'a', 1, 5)";
+        String child = "CREATE TABLE clerks (CHECK (bonus <= salary)) INHERITS (staff)";
+        String index = "CREATE UNIQUE INDEX modest ON staff ((bonus <= salary))";
+        Policy policy = Policy.open().hideColumns("staff.salary");
+        for (TestDatabase database : List.of(
+                POSTGRES.createDatabase(table.formatted("", child)),
+                SQLITE.createDatabase(table.formatted("", index)))) {
+            try (Editor editor = over(database, policy)) {
+                editor.cannotPropose(FORBIDDEN, update("staff", "{`bonus`: 6}", "id = 1"));
+                editor.write(update("staff", "{`name`: `b`}", "id = 1"));
+            }
+        }
+        try (Editor editor = over(SQLITE.createDatabase(table.formatted(", CHECK (rowid <= salary)", "")), policy)) {
+            editor.cannotPropose(FORBIDDEN, update("staff", "{`id`: 6}", "id = 1"));
+        }
+    }
+
+    @Test
+    void noGuessReachesAHashThroughAGeneratedColumnBeneathAView() {
+        String schema = """
+                CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT, norm TEXT GENERATED ALWAYS AS (lower(email)));
+                CREATE VIEW directory AS SELECT id, norm FROM users
+                """;
+        Policy policy = Policy.open()
+                .mask("users.email", Mask.REDACT)
+                .trustViews("directory")
+                .mask("directory.norm", Mask.HASH);
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotPropose(FORBIDDEN, insert("users", "{`id`: 1, `email`: `guess`}"));
         }
     }
 

@@ -107,12 +107,14 @@ WITH sluice_1 (`id`, `tenant_id`, `name`) AS (
 sluice_2 (`id`, `name`) AS (SELECT `id`, `name` FROM sluice_1 WHERE `name` > 'm' ORDER BY `id` DESC LIMIT 10)
 SELECT name FROM sluice_2 AS customers WHERE name > 'm' ORDER BY id DESC LIMIT 10
 
--- A trusted view is behind a barrier too. This one could fail on a row, so nothing goes inside.
+-- A trusted view is behind a barrier too. This one could fail on a row, so nothing goes inside, not even the sort.
 -- on sqlite:
 SELECT phone FROM callable WHERE id = 7
 -- is sent as:
 WITH sluice_1 AS NOT MATERIALIZED (SELECT `callable`.`id` AS `id`, `callable`.`phone` AS `phone` FROM "main".`callable`),
-sluice_2 AS NOT MATERIALIZED (SELECT `id`, `phone` FROM sluice_1 ORDER BY `id`, quote(`phone`) LIMIT -1 OFFSET 0)
+sluice_2 AS NOT MATERIALIZED (
+  SELECT `id`, `phone` FROM (SELECT `id`, `phone` FROM sluice_1 LIMIT -1 OFFSET 0) AS unsorted
+  ORDER BY `id`, quote(`phone`), hex(`phone`) LIMIT -1 OFFSET 0)
 SELECT phone FROM sluice_2 AS callable WHERE id = 7
 
 -- The index on the hidden salary would rank the rows, so they are sorted by their key.

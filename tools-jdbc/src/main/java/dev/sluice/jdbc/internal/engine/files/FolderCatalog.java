@@ -202,7 +202,17 @@ final class FolderCatalog implements Catalog, Relations {
         String sameAs = column.isRenamed() ? column.label() : null;
         boolean partitions = partitionKeys.contains(Words.lower(column.label()));
         return new Field(
-                own.name(), own.type(), own.family(), false, true, sameAs, true, false, partitions, column.inferred(), null);
+                own.name(),
+                own.type(),
+                own.family(),
+                false,
+                true,
+                sameAs,
+                true,
+                false,
+                partitions,
+                column.inferred(),
+                null);
     }
 
     /** A link shows another table's file, and so is judged as a view of that table. */

@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -125,7 +125,8 @@ final class ParquetLoader {
             while (!childrenLeft.isEmpty() && childrenLeft.element() == 0) {
                 childrenLeft.pop();
             }
-            return new SchemaField(List.copyOf(path.subList(1, path.size())), row.getBoolean(3), row.getBoolean(4) && !spark);
+            return new SchemaField(
+                    List.copyOf(path.subList(1, path.size())), row.getBoolean(3), row.getBoolean(4) && !spark);
         });
     }
 
@@ -156,6 +157,7 @@ final class ParquetLoader {
         String note = nanoseconds ? "Its timestamps are read to the microsecond." : "";
         boolean inSomeParts = own.stream().collect(groupingBy(SchemaField::path, counting())).values().stream()
                 .anyMatch(parts -> parts < source.files().size());
-        return new ImportedColumn(name, type, label, note, refusal, new Field.Inferred(inSomeParts, List.of(), null, false));
+        return new ImportedColumn(
+                name, type, label, note, refusal, new Field.Inferred(inSomeParts, List.of(), null, false));
     }
 }

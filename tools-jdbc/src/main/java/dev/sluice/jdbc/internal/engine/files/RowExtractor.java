@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,8 @@ final class RowExtractor {
     private final class DataLines implements SheetLine.Cursor {
         private final SheetLine.Cursor lines;
         private final Deque<SheetLine> ahead = new ArrayDeque<>();
+        private final Set<String> headerNames =
+                layout.hasHeader() ? Set.copyOf(layout.first().filled()) : Set.of();
 
         DataLines(SheetLine.Cursor lines) {
             this.lines = lines;
@@ -153,6 +156,9 @@ final class RowExtractor {
                     note("A line of units was left out", line);
                 } else if (isRepeatedHeader(line)) {
                     note("A repeated header was left out", line);
+                } else if (isReorderedHeader(line)) {
+                    throw new UnreadableFile("the header comes again with its columns in another order (line "
+                            + line.number() + "). Save what follows as a file of its own.");
                 } else {
                     ahead.add(line);
                     if (!isRemark(line, apart) || ahead.size() > LONGEST_REMARKS) {
@@ -170,6 +176,14 @@ final class RowExtractor {
                     && line.cell(0).equals(header.cell(0))
                     && header.filled().size() > 1
                     && line.filled().equals(header.filled());
+        }
+
+        /** Its rows would show each value under another column's name, and so past that column's rules. */
+        private boolean isReorderedHeader(SheetLine line) {
+            return headerNames.size() > 1
+                    && headerNames.contains(line.cell(line.indent()))
+                    && line.filled().size() == layout.first().filled().size()
+                    && headerNames.equals(Set.copyOf(line.filled()));
         }
 
         private boolean isRemark(SheetLine line, boolean apart) {

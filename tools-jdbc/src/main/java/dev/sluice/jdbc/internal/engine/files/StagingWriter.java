@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.HashSet;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -99,7 +99,8 @@ final class StagingWriter {
     RawTable cells() throws UnreadableFile {
         List<RawColumn> kept = columns.values().stream()
                 .filter(column -> !column.label().isEmpty() || !column.kinds().isEmpty())
-                .map(column -> new RawColumn(column.name(), column.label(), column.kinds(), isOptional(column), otherLabels(column)))
+                .map(column -> new RawColumn(
+                        column.name(), column.label(), column.kinds(), isOptional(column), otherLabels(column)))
                 .toList();
         if (kept.isEmpty()) {
             throw new UnreadableFile("it is empty.");
@@ -114,7 +115,8 @@ final class StagingWriter {
     }
 
     private boolean isOptional(RawColumn column) {
-        long lacking = headers.stream().filter(header -> header.placeOf(column) < 0).count();
+        long lacking =
+                headers.stream().filter(header -> header.placeOf(column) < 0).count();
         return recordsByKey.getOrDefault(column.name(), records) < records
                 || (lacking > 0 && lacking < headers.size())
                 || headers.stream().anyMatch(header -> header.placeOf(column) >= header.width());
@@ -152,8 +154,8 @@ final class StagingWriter {
                 addColumn(label);
             }
             file.partition()
-                    .forEach((key, value) -> partition.put(
-                            new RawColumn(name(new Label(key, -1)), key, Set.of(CellKind.TEXT)), value));
+                    .forEach((key, value) ->
+                            partition.put(new RawColumn(name(new Label(key, -1)), key, Set.of(CellKind.TEXT)), value));
         }
 
         /** Adds a column after the others, and returns its index. */

@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.ArrayList;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;

@@ -95,7 +95,10 @@ final class TableLoader {
             RawColumn given = cells.columns().get(columns.size());
             Conversion made = conversions.get(columns.size());
             Field.Inferred inferred = new Field.Inferred(
-                    given.optional(), given.otherLabels(), made.asJson(), made.refusal().isEmpty());
+                    given.optional(),
+                    given.otherLabels(),
+                    made.asJson(),
+                    made.refusal().isEmpty());
             columns.add(new ImportedColumn(name, type, given.label(), made.note(), made.refusal(), inferred));
         });
         long rows = database.measure("count(*) AS n", table).get("n");

@@ -1,16 +1,16 @@
 package dev.sluice.jdbc.internal.engine.h2;
 
-import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.TableReference;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -148,6 +148,14 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
         return "CAST(" + column + " AS BINARY)";
     }
 
+    /** A sort looks only at the start of a long value. */
+    @Override
+    public List<String> sortKeys(String column, Comparability family) {
+        return family == Comparability.NUMBER || family == Comparability.TIME
+                ? PolicyDialect.super.sortKeys(column, family)
+                : List.of(sortKey(column), "UNHEX(SHA2(" + sortKey(column) + ", 256))");
+    }
+
     @Override
     public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
         return LooseComparisons.find(rule, syntax(), attributes, columns);

@@ -10,14 +10,12 @@ import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.PolicyViews;
-import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.relation.TransactionSettings;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
@@ -139,6 +137,11 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     @Override
     public boolean comparesSafely(Field column, Literal literal) {
         return true;
+    }
+
+    @Override
+    public boolean holdsParsedJson(Field column) {
+        return column.type().equals("jsonb");
     }
 
     @Override

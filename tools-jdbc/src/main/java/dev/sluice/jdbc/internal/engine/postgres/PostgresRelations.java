@@ -48,8 +48,7 @@ final class PostgresRelations implements Relations {
             + "AND (pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')";
 
     /** What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a partition's bound. A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
-    private static final String FIELDS =
-            PostgresViews.passingOverPrivileges("""
+    private static final String FIELDS = PostgresViews.passingOverPrivileges("""
             SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
                    CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END, a.attcollation,
                    a.attnum = ANY (k.conkey),
@@ -83,7 +82,9 @@ final class PostgresRelations implements Relations {
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family
             WHERE NOT a.attisdropped
             ORDER BY a.attrelid, a.attnum
-            """.formatted(PostgresTypes.TELLS_OF_CATALOG.formatted("p.oid <> t.oid AND " + PostgresTypes.CHECKS_BY_READING), PostgresTypes.CHECKS_BY_READING));
+            """.formatted(
+                    PostgresTypes.TELLS_OF_CATALOG.formatted("p.oid <> t.oid AND " + PostgresTypes.CHECKS_BY_READING),
+                    PostgresTypes.CHECKS_BY_READING));
 
     private static final String DEFINITIONS =
             "SELECT view, pg_catalog.pg_get_viewdef(view) FROM pg_catalog.unnest(?::pg_catalog.oid[]) view";

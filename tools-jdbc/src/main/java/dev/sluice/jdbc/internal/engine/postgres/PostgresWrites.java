@@ -100,6 +100,20 @@ final class PostgresWrites implements WriteDialect {
               WHERE c.oid IN (SELECT oid FROM above UNION SELECT oid FROM below)) sources
             WHERE source IS NOT NULL GROUP BY name""";
 
+    /** The checks, indexes, partition keys and row security of the table and all below it. */
+    private static final String EXPRESSIONS = """
+            WITH RECURSIVE family (oid) AS (
+              SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+              WHERE n.nspname = ?::text AND c.relname = ?::text
+              UNION SELECT i.inhrelid FROM pg_catalog.pg_inherits i JOIN family ON i.inhparent = family.oid)
+            SELECT pg_catalog.pg_get_expr(e.tree, f.oid) FROM family f, LATERAL (
+              SELECT conbin FROM pg_catalog.pg_constraint WHERE conrelid = f.oid
+              UNION ALL SELECT indexprs FROM pg_catalog.pg_index WHERE indrelid = f.oid
+              UNION ALL SELECT indpred FROM pg_catalog.pg_index WHERE indrelid = f.oid
+              UNION ALL SELECT partexprs FROM pg_catalog.pg_partitioned_table WHERE partrelid = f.oid
+              UNION ALL SELECT coalesce(polwithcheck, polqual) FROM pg_catalog.pg_policy WHERE polrelid = f.oid) e (tree)
+            WHERE e.tree IS NOT NULL""";
+
     @Override
     public Optional<String> lock(Session session, String name) throws SQLException {
         session.query("SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtextextended(?, 0))", row -> true, name);
@@ -139,6 +153,20 @@ final class PostgresWrites implements WriteDialect {
     @Override
     public boolean mayFillIn(Table table, TableColumn column) {
         return isDomain(column);
+    }
+
+    @Override
+    public boolean checksByType(TableColumn column) {
+        return isDomain(column);
+    }
+
+    @Override
+    public List<String> furtherExpressions(Session session, Table table) throws SQLException {
+        return session.query(
+                EXPRESSIONS,
+                row -> row.getString(1),
+                table.name().schema(),
+                table.name().name());
     }
 
     private static boolean isDomain(TableColumn column) {

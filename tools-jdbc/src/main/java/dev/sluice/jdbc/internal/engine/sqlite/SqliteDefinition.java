@@ -61,7 +61,12 @@ final class SqliteDefinition {
                 .filter(definition -> definition.get(0).value().equals(name))
                 .findFirst()
                 .map(definition -> sql.substring(
-                        definition.stream().skip(1).filter(token -> token.is("AS")).findFirst().orElse(definition.get(0)).end(),
+                        definition.stream()
+                                .skip(1)
+                                .filter(token -> token.is("AS"))
+                                .findFirst()
+                                .orElse(definition.get(0))
+                                .end(),
                         definition.get(definition.size() - 1).end()))
                 .orElse(sql);
     }

@@ -19,9 +19,9 @@ import dev.sluice.jdbc.internal.sql.TableReference;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How policy is applied on SQLite. */
 final class SqlitePolicy implements PolicyDialect, EngineRepairs {
@@ -121,6 +121,13 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     @Override
     public String sortKey(String column) {
         return "quote(" + column + ")";
+    }
+
+    /** A quoted text ends at its first NUL. */
+    @Override
+    public List<String> sortKeys(String column, Comparability family) {
+        return Stream.concat(PolicyDialect.super.sortKeys(column, family).stream(), Stream.of("hex(" + column + ")"))
+                .toList();
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class SqliteWrites implements WriteDialect {
               m.name
             FROM sqlite_master m, pragma_foreign_key_list(m.name) k
             WHERE m.type = 'table' AND k."table" = ? COLLATE NOCASE""";
+    private static final String INDEXES_OF_EXPRESSIONS = """
+            SELECT sql FROM sqlite_master m WHERE type = 'index' AND tbl_name = ?
+              AND EXISTS (SELECT 1 FROM pragma_index_xinfo(m.name) WHERE cid = -2)""";
     /** What a column of numeric affinity takes for a number. */
     private static final Pattern NUMERIC_TEXT =
             Pattern.compile("\\s*+[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?\\s*+");
@@ -124,6 +128,16 @@ final class SqliteWrites implements WriteDialect {
         return table.columns().stream()
                 .filter(TableColumn::generated)
                 .collect(toMap(TableColumn::name, column -> definition.column(column.name())));
+    }
+
+    /** An index of expressions is known only by its statement. A check may call the key {@code rowid}. */
+    @Override
+    public List<String> furtherExpressions(Session session, Table table) throws SQLException {
+        List<String> expressions = new ArrayList<>(session.query(
+                INDEXES_OF_EXPRESSIONS, row -> row.getString(1), table.name().name()));
+        String key = Matcher.quoteReplacement(String.join(" ", table.primaryKey()));
+        table.checks().forEach(check -> expressions.add(check.replaceAll("(?i)\\b(_rowid_|rowid|oid)\\b", key)));
+        return expressions;
     }
 
     @Override

@@ -5,14 +5,10 @@ import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
-import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
-import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.jdbc.internal.sql.TableReference;
 import java.util.Optional;
-import java.util.Set;
 
 /** How policy is applied on Trino. */
 final class TrinoPolicy implements PolicyDialect {

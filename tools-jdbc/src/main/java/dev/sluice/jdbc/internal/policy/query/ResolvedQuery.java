@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.policy.query;
 
-import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
@@ -30,7 +30,8 @@ public final class ResolvedQuery {
      *
      * @param relations what each of its stored tables means, in their order; all are visible
      */
-    public ResolvedQuery(Query query, List<Relation> relations, Visibility visibility, PolicyDialect dialect, Attributes attributes)
+    public ResolvedQuery(
+            Query query, List<Relation> relations, Visibility visibility, PolicyDialect dialect, Attributes attributes)
             throws SQLException {
         this.query = query;
         this.used = new UsedColumns(query);
@@ -41,7 +42,8 @@ public final class ResolvedQuery {
             Hazards hazards = visibility.hazards(seen, dialect, attributes);
             List<ShownColumn> offered = used.offered(reference, seen);
             // Merged into the query, a mask would leave the real value in its joins' buffers and indexes.
-            boolean readsMask = used.read(reference, offered).stream().anyMatch(column -> column.mask().isPresent());
+            boolean readsMask = used.read(reference, offered).stream()
+                    .anyMatch(column -> column.mask().isPresent());
             boolean isolated = seen.hidesRows()
                     || hazards.mayRank()
                     || readsMask
@@ -67,8 +69,8 @@ public final class ResolvedQuery {
     /** Tells whether the engine passes over rows that the account may not see, or may find them by a hidden column. */
     public boolean hidesRows() {
         return tables().stream()
-                .anyMatch(table ->
-                        table.exposure().hidesRows() || table.hazards().mayRank());
+                .anyMatch(
+                        table -> table.exposure().hidesRows() || table.hazards().mayRank());
     }
 
     /** Returns those of a table's columns that the query may read. */

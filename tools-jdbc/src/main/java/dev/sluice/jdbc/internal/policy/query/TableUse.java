@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.internal.policy.query;
 
-import dev.sluice.jdbc.internal.policy.visibility.Hazards;
-import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
@@ -17,7 +17,8 @@ public final class TableUse {
     private final boolean isolated;
     private final Hazards hazards;
 
-    TableUse(TableReference reference, Exposure exposure, List<ShownColumn> columns, boolean isolated, Hazards hazards) {
+    TableUse(
+            TableReference reference, Exposure exposure, List<ShownColumn> columns, boolean isolated, Hazards hazards) {
         this.reference = reference;
         this.exposure = exposure;
         this.columns = columns;

@@ -59,7 +59,8 @@ public final class PlanFilter {
         if (!resolved.isRuled()) {
             return step(plan);
         }
-        PlanNode shape = !hidesPartitions() && (dialect.plansWithoutReading() || !resolved.hidesRows()) ? step(plan) : outline();
+        PlanNode shape =
+                !hidesPartitions() && (dialect.plansWithoutReading() || !resolved.hidesRows()) ? step(plan) : outline();
         return new PlanNode(
                 shape.operation(),
                 shape.table(),

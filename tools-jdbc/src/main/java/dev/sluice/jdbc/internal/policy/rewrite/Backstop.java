@@ -1,10 +1,10 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Trait;

@@ -6,6 +6,7 @@ import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.List;
 import java.util.Optional;
@@ -84,13 +85,17 @@ public final class Leakproof {
                 && !pattern.sql().contains("\\");
     }
 
-    /** Returns MySQL's {@code MATCH (columns) AGAINST ('words')}, which only works inside, where the index is. */
+    /**
+     * Returns MySQL's {@code MATCH (columns) AGAINST ('words')}, which only works inside, where the index is. A view does
+     * not say whether the index beneath it is one that counts hidden rows.
+     */
     public static Optional<Leakproof> search(List<BoundColumn> columns, Literal words, String mode, Syntax syntax) {
         List<ShownColumn> shown = columns.stream().map(BoundColumn::column).toList();
         String names =
                 shown.stream().map(column -> syntax.quoteName(column.name())).collect(Collectors.joining(", "));
         return onlyOne(columns.stream().map(BoundColumn::table))
                 .filter(table -> columns.stream().allMatch(BoundColumn::isPlain)
+                        && table.exposure().relation().kind() != Relation.Kind.DERIVED
                         && words.quoted()
                         && !WEIGHTS.matcher(words.sql()).find()
                         && SEARCH_MODE.matcher(mode).matches())

@@ -76,7 +76,8 @@ public final class Narrowings {
 
     /**
      * Tells whether no word of the query could give a table's name to anything but that table. Which queries enclose
-     * the word does not count: SQLite seeks a CTE's names where it is used, and not where it is written.
+     * the word does not count: SQLite seeks a CTE's names where it is used, and not where it is written. It also makes
+     * up a name for an item of FROM that has none, and lets a query use that.
      */
     private boolean hasItsNameAlone(TableUse table) {
         Set<Token> ofTable = resolved.tables().stream()
@@ -85,11 +86,15 @@ public final class Narrowings {
                 .flatMap(use -> Stream.of(use.name(), use.reference().name().last()))
                 .collect(Collectors.toSet());
         String name = Words.fold(table.name().value());
-        return resolved.query().tokens().stream()
-                .filter(token ->
-                        syntax.mayName(token) && Words.fold(token.value()).equals(name))
-                .allMatch(token -> ofTable.contains(token)
-                        || resolved.query().from(token.end()).is("."));
+        boolean allNamed = resolved.query().blocks().stream()
+                .flatMap(block -> block.allItems().stream())
+                .allMatch(item -> item.name().isPresent());
+        return allNamed
+                && resolved.query().tokens().stream()
+                        .filter(token -> syntax.mayName(token)
+                                && Words.fold(token.value()).equals(name))
+                        .allMatch(token -> ofTable.contains(token)
+                                || resolved.query().from(token.end()).is("."));
     }
 
     /** Keeps only the first rows in an order of plain columns. */

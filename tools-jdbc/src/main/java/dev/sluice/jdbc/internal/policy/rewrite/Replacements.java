@@ -2,18 +2,18 @@ package dev.sluice.jdbc.internal.policy.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.access.Mask;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.policy.visibility.ViewOrder;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -132,13 +132,30 @@ final class Replacements {
         List<String> order = new ArrayList<>(narrowings.order(table));
         // Ties are broken in the direction of the last key, so that an index on that can still be read backwards.
         String direction = !order.isEmpty() && order.get(order.size() - 1).endsWith(" DESC") ? " DESC" : "";
+        String source = inner.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
         if (!read.isEmpty() && mayComeInSecretOrder(table)) {
-            table.exposure().viewOrder().keys().forEach(key -> order.add(quote(key.column()) + key.direction()));
+            List<ShownColumn> sorted = new ArrayList<>(read);
+            for (ViewOrder.Key key : table.exposure().viewOrder().keys()) {
+                order.add(quote(key.column()) + key.direction());
+                sorted.add(key.column());
+            }
             visibleOrder(table, read).forEach(key -> order.add(key + direction));
+            if (sortsByWhatMayFail(table, read)) {
+                String unsorted = "SELECT " + list(sorted.stream().distinct().toList()) + " FROM " + source;
+                source = "(" + policy.barrier(unsorted, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS unsorted";
+            }
         }
-        return "SELECT " + list(atLeastOne(table, read)) + " FROM " + inner.apply(table)
-                + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions))
+        return "SELECT " + list(atLeastOne(table, read)) + " FROM " + source
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
+    }
+
+    /** A planner may sort a table before it joins the filter's subquery, and so compute the keys of hidden rows. */
+    private static boolean sortsByWhatMayFail(TableUse table, List<ShownColumn> read) {
+        return table.exposure().key().isEmpty()
+                && (table.hazards().mayFail()
+                        || read.stream()
+                                .anyMatch(column ->
+                                        column.mask().flatMap(Mask::expression).isPresent()));
     }
 
     /** Returns an order that what is shown decides: by the primary key, or else by every column that is read. */
@@ -158,7 +175,8 @@ final class Replacements {
     private static List<ShownColumn> atLeastOne(TableUse table, List<ShownColumn> read) {
         return read.isEmpty()
                 ? List.of(table.columns().stream()
-                        .filter(column -> column.mask().isEmpty() && column.field().stored())
+                        .filter(column ->
+                                column.mask().isEmpty() && column.field().stored())
                         .findFirst()
                         .orElse(table.columns().get(0)))
                 : read;

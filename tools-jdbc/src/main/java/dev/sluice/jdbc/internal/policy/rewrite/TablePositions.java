@@ -42,7 +42,8 @@ final class TablePositions {
                 among = outer.isEmpty() ? among : outer.pop();
             } else if (token.is("SELECT")) {
                 among = Among.SELECTED;
-            } else if (token.is("FROM") && (among == Among.SELECTED ? !endsComparison(tokens, i) : beginsQuery(tokens, i))) {
+            } else if (token.is("FROM")
+                    && (among == Among.SELECTED ? !endsComparison(tokens, i) : beginsQuery(tokens, i))) {
                 among = Among.TABLES;
                 expectsTable = true;
             } else if (AFTER_FROM.contains(token.key()) && among == Among.TABLES) {
@@ -58,7 +59,9 @@ final class TablePositions {
 
     /** On DuckDB a query may begin with its FROM clause. */
     private static boolean beginsQuery(List<Token> tokens, int from) {
-        return from == 0 || (tokens.get(from - 1).is("(") && (from == 1 || !tokens.get(from - 2).is("TRIM")));
+        return from == 0
+                || (tokens.get(from - 1).is("(")
+                        && (from == 1 || !tokens.get(from - 2).is("TRIM")));
     }
 
     private static boolean endsComparison(List<Token> tokens, int from) {

@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.policy.rule;
 
-import java.util.stream.Stream;
 import dev.sluice.access.Account;
 import dev.sluice.internal.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that {@code :name} stands for in one account's rules. */

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import java.util.regex.Pattern;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Comparability;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Sorts one table's columns into shown, masked and hidden. What is computed from the last two is hidden as well. */
 final class ColumnRuling {
@@ -40,7 +40,8 @@ final class ColumnRuling {
 
     /** On H2 a generated column may have a subquery. */
     private static boolean readsTable(Field field) {
-        return field.computedFrom() != null && SUBQUERY.matcher(field.computedFrom()).find();
+        return field.computedFrom() != null
+                && SUBQUERY.matcher(field.computedFrom()).find();
     }
 
     private void hideWhatIsComputedFromThem() {

@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import java.util.List;
 import java.util.Optional;

@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,8 +34,10 @@ final class Fallibility {
             ") IS LIKE ILIKE ~~ ~~* !~~ AS ASC DESC GROUP ORDER LIMIT INNER LEFT RIGHT CROSS" + BETWEEN_OPERANDS);
     private static final Set<String> AFTER_JSONB = Words.setOf("-> ->> @> ?");
     private static final Set<String> BEFORE_SUBQUERY = Words.setOf("IN EXISTS ANY ALL");
-    private static final Set<String> TOTAL_FUNCTIONS = Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim");
-    private static final Set<String> CLOCK_FUNCTIONS = Words.setOf("now curdate date datetime date_trunc date_add date_sub");
+    private static final Set<String> TOTAL_FUNCTIONS =
+            Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim");
+    private static final Set<String> CLOCK_FUNCTIONS =
+            Words.setOf("now curdate date datetime date_trunc date_add date_sub");
     private static final Set<String> BETWEEN_COMPARISONS = Words.setOf("AND OR WHERE ON HAVING FROM BY LIMIT UNION");
     private static final Literal NUMBER = new Literal("0", Literal.Kind.INTEGER, false);
 
@@ -68,18 +71,17 @@ final class Fallibility {
                         .anyMatch(name -> !TOTAL_FUNCTIONS.contains(name) && !CLOCK_FUNCTIONS.contains(name))
                 || query.tokens().stream().anyMatch(this::mayFailAt)
                 || query.names().stream().filter(this::mayBeColumn).anyMatch(name -> isComputedWith(name.span()))
-                || castsText();
+                || castsToCompare();
     }
 
     /** A subquery that stands for one value may give two, and a virtual column is computed when it is read. */
     private boolean mayFailAt(Token token) {
         Token before = query.before(token.start());
-        if (before.is("(") && (token.is("SELECT") || token.is("WITH"))) {
+        if (before.is("(") && token.key().matches("SELECT|WITH|TABLE|VALUES")) {
             return !BEFORE_SUBQUERY.contains(query.before(before.start()).key()) || isComputedWith(within(before));
         }
-        List<Field> read = token.is("*")
-                ? columns.values().stream().flatMap(List::stream).toList()
-                : named(token);
+        List<Field> read =
+                token.is("*") ? columns.values().stream().flatMap(List::stream).toList() : named(token);
         return token.is("CASE") || !read.stream().allMatch(Field::stored);
     }
 
@@ -97,19 +99,33 @@ final class Fallibility {
     /** Tells whether an operand, or any pair of parentheses around it, has a neighbour that is not on the lists. */
     private boolean isComputedWith(Span operand) {
         Token last = query.before(operand.end());
-        Token after = query.from(operand.end());
-        if (after.is("::") && query.from(after.end()).value().equals("text")) {
-            after = query.from(query.from(after.end()).end());
+        Token after = pastCast(query.from(operand.end()));
+        boolean isJson = !named(last).isEmpty() && named(last).stream().allMatch(dialect::holdsParsedJson);
+        while (isJson && AFTER_JSONB.contains(after.key()) && next(after).kind() == Token.Kind.STRING) {
+            after = pastCast(next(next(after)));
         }
-        Token before = query.before(operand.start());
-        boolean readsJsonb = AFTER_JSONB.contains(after.key())
-                && named(last).stream().anyMatch(column -> column.type().equals("jsonb"));
-        if (!(after.kind() == Token.Kind.NONE || AFTER_OPERAND.contains(after.key()) || readsJsonb)
-                || !BEFORE_OPERAND.contains(before.key())) {
+        if (after.is("NOT")) {
+            after = next(after);
+        }
+        if (!(after.kind() == Token.Kind.NONE || AFTER_OPERAND.contains(after.key()))
+                || !BEFORE_OPERAND.contains(query.before(operand.start()).key())) {
             return true;
         }
         Token opening = openingAround.get(query.from(operand.start()));
         return opening != null && isComputedWith(within(opening));
+    }
+
+    /** Any value can be cast to text. The other cast is the one that PostgreSQL writes after a JSON constant. */
+    private Token pastCast(Token token) {
+        boolean isConstant = query.before(token.start()).kind() == Token.Kind.STRING;
+        String type = next(token).value();
+        return token.is("::") && (type.equals("text") || (isConstant && type.equals("jsonb")))
+                ? next(next(token))
+                : token;
+    }
+
+    private Token next(Token token) {
+        return query.from(token.end());
     }
 
     /** Returns a pair of parentheses, with the name before it if that is a function which takes any value. */
@@ -119,13 +135,18 @@ final class Fallibility {
         return new Span(first.start(), closingOf.getOrDefault(opening, opening).end());
     }
 
-    /** Some engines compare a text column with anything else by casting each of its values. */
-    private boolean castsText() {
+    /**
+     * Some engines compare a text column with anything else by casting each of its values. A decimal that is compared
+     * with a float is cast too, and may be too large for one.
+     */
+    private boolean castsToCompare() {
+        Set<String> fractions = new HashSet<>();
         List<Field> texts = new ArrayList<>();
         boolean others = false;
         for (Token token : query.tokens()) {
             if (BETWEEN_COMPARISONS.contains(token.key()) || (token.is(",") && !openingAround.containsKey(token))) {
                 texts.clear();
+                fractions.clear();
                 others = false;
             }
             List<Field> meant = query.from(token.end()).is(".") ? List.of() : named(token);
@@ -136,7 +157,11 @@ final class Fallibility {
             others |= token.kind() == Token.Kind.NUMBER
                     || token.key().matches("TRUE|FALSE|DATE|TIMESTAMP|NOW|CURRENT_(DATE|TIMESTAMP)")
                     || (!meant.isEmpty() && asText.isEmpty());
-            if (others && !texts.stream().allMatch(text -> dialect.comparesSafely(text, NUMBER))) {
+            meant.stream()
+                    .filter(column -> column.family() == Comparability.NUMBER && !column.isInteger())
+                    .forEach(column -> fractions.add(column.type()));
+            if (fractions.size() > 1
+                    || (others && !texts.stream().allMatch(text -> dialect.comparesSafely(text, NUMBER)))) {
                 return true;
             }
         }

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import java.util.stream.Stream;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleSet;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What one policy, taken alone, says of each relation. A partition or child table takes its parents' rules. */
 final class Judge {
@@ -119,8 +119,10 @@ final class Judge {
             return false;
         }
         List<Field> fields = directory.fields(relation);
-        return fields.isEmpty() || fields.stream()
-                        .flatMap(field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
+        return fields.isEmpty()
+                || fields.stream()
+                        .flatMap(
+                                field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
                         .anyMatch(name -> anyMatches(columnRules, name));
     }
 

@@ -1,21 +1,17 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
-import java.util.ArrayList;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
-import dev.sluice.jdbc.internal.sql.SelectItem;
 import dev.sluice.jdbc.internal.sql.Span;
-import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** What lies beneath a view that is shown although it reads what the account may not see. */
 final class ViewContents {
@@ -86,5 +82,4 @@ final class ViewContents {
                 ? ViewOrder.NONE
                 : ViewOrder.of(definition.get(), onlySelect(definition.get()), directory.fields(view), shown);
     }
-
 }

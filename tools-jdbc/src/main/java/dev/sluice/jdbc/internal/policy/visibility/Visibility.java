@@ -1,23 +1,20 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.sql.TableReference;
-import dev.sluice.jdbc.internal.sql.QueryReader;
-import dev.sluice.jdbc.internal.sql.Query;
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.Reach;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.Lexer;
-import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Query;
+import dev.sluice.jdbc.internal.sql.QueryReader;
+import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -222,7 +219,9 @@ public final class Visibility {
             }
             List<Relation> read = new ArrayList<>(List.of(table.relation()));
             for (TableReference reference : query.storedTables()) {
-                directory.candidates(reference.name().values()).stream().limit(1).forEach(read::add);
+                directory.candidates(reference.name().values()).stream()
+                        .limit(1)
+                        .forEach(read::add);
             }
             mayFail = mayFail || views.mayFail(query, read, dialect, judged);
             mayRank |= query.blocks().size() > 1
@@ -306,14 +305,16 @@ public final class Visibility {
                 byDatabase);
     }
 
-    /** Returns a file's columns that a rule would hide or mask, had another of its lines been taken for the header. */
+    /** Returns the columns that a rule would hide or mask, but for spaces or had another line been a file's header. */
     private Set<String> mayBeMisnamed(Relation relation, List<Field> fields) throws SQLException {
         List<Rule> rules = columnRules(relation);
         return fields.stream()
                 .filter(field -> rules.stream()
                         .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS
                                 && !rule.matchesColumn(field.name())
-                                && field.inferred().otherNames().stream().anyMatch(rule::matchesColumn)))
+                                && (rule.matchesColumn(field.name().strip())
+                                        || field.inferred().otherNames().stream()
+                                                .anyMatch(rule::matchesColumn))))
                 .map(Field::name)
                 .collect(toSet());
     }

@@ -120,7 +120,8 @@ public final class VisibleCatalog implements Catalog {
         visibility.loadColumnRules(tables);
         for (Relation table : tables) {
             if (!visibility.mayKeepColumnsBack(table)
-                    || (visibility.filters(table).isEmpty() && visibility.exposure(table).showsEveryColumn())) {
+                    || (visibility.filters(table).isEmpty()
+                            && visibility.exposure(table).showsEveryColumn())) {
                 whole.add(table.name());
             }
         }

@@ -92,6 +92,26 @@ final class FolderUnderPolicyTest {
         }
     }
 
+    @Test
+    void aKeyWithSpacesAroundItDoesNotEscapeItsRule() throws IOException {
+        write("staff.json", "[{\"name\": \"ada\", \"ssn\": \"x\"}, {\"name\": \"cy\", \"ssn \": \"SECRET\"}]");
+
+        try (Caller caller = under(Policy.open().hideColumns("staff.ssn"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[\"ada\"],[\"cy\"]]");
+        }
+    }
+
+    @Test
+    void filesJoinedWithTheirColumnsInAnotherOrderAreRefused() throws IOException {
+        write("staff.csv", "id,name,ssn\n1,ada,x\nid,ssn,name\n2,SECRET,cy\n");
+
+        try (Caller caller = under(Policy.open().hideColumns("staff.ssn?"))) {
+            assertThat(caller.result("run_select", "sql", "SELECT * FROM staff").json())
+                    .contains("error")
+                    .doesNotContain("SECRET");
+        }
+    }
+
     private void write(String name, String text) throws IOException {
         Path file = folder.resolve(name);
         Files.createDirectories(requireNonNull(file.getParent()));
