@@ -84,6 +84,11 @@ public interface WriteDialect {
      */
     Map<String, String> proxies(Session session, TableName table) throws SQLException;
 
+    /** Returns the tables whose row security binds the session, each with a text that tells which policies it reads by. */
+    default Map<TableName, String> rowSecurity(Session session) throws SQLException {
+        return Map.of();
+    }
+
     /** Returns the columns, beyond the generated ones, that take a new value whenever their row is updated. */
     default Set<String> selfUpdating(Session session, TableName table) throws SQLException {
         return Set.of();

@@ -43,6 +43,16 @@ public interface AccountView extends Catalog {
     /** Tells whether some of a visible table's rows may be kept from the account. */
     boolean isRowFiltered(TableName table) throws SQLException;
 
+    /** Tells whether a visible table's filter or view could fail on a row, so that no caller may choose which it meets. */
+    default boolean mayFailOnARow(TableName table) throws SQLException {
+        return false;
+    }
+
+    /** Returns the words that a view's column is computed from, or nothing if it could be any of its tables' columns. */
+    default Optional<Set<String>> wordsBehind(TableName view, String column) throws SQLException {
+        return Optional.empty();
+    }
+
     /** Returns the guard, which SQL must pass first. So must what Sluice writes for a caller, such as a preview. */
     AccountGuard guard();
 

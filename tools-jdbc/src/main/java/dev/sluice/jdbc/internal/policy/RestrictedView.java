@@ -104,8 +104,7 @@ final class RestrictedView implements AccountView {
             }
             relations.add(relation.get());
         }
-        Attributes attributes = Attributes.of(snapshot.session().call().scope().account());
-        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy(), attributes);
+        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy(), attributes());
         queried.addAll(relations);
         return new RestrictedQuery(resolved, dialect, snapshot.session(), rules(), visible());
     }
@@ -198,10 +197,32 @@ final class RestrictedView implements AccountView {
     @Override
     public void lookUp(TableName table, String column, String value) throws SQLException {
         Visibility visibility = rules().visibility();
-        rules = new AppliedRules(
-                rules().resolved(),
-                visibility,
-                new Lookups(rules().tables(), visibility, exposure(table), column, value));
+        Lookups narrowed = new Lookups(rules().tables(), visibility, exposure(table), column, value);
+        if (mayFailOnARow(table)) {
+            throw new ToolException(
+                    ErrorCode.FORBIDDEN,
+                    "No lookup can be made in this table, since its rules could fail on a hidden row. Its operator can"
+                            + " simplify them.");
+        }
+        rules = new AppliedRules(rules().resolved(), visibility, narrowed);
+    }
+
+    @Override
+    public boolean mayFailOnARow(TableName table) throws SQLException {
+        Exposure exposure = exposure(table);
+        return exposure.hidesRows()
+                && rules().visibility()
+                        .hazards(exposure, dialect.policy(), attributes())
+                        .mayFail();
+    }
+
+    @Override
+    public Optional<Set<String>> wordsBehind(TableName view, String column) throws SQLException {
+        return rules().visibility().wordsBehind(exposure(view).relation(), column);
+    }
+
+    private Attributes attributes() {
+        return Attributes.of(snapshot.session().call().scope().account());
     }
 
     @Override

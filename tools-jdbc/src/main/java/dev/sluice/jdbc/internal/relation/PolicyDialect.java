@@ -53,6 +53,14 @@ public interface PolicyDialect {
     }
 
     /**
+     * Tells whether a query may name a system column that records what was done to other tables. Every table is then
+     * read through a subquery, which has no such column.
+     */
+    default boolean mayReadBookkeeping(Query query) {
+        return false;
+    }
+
+    /**
      * Refuses what would reach through the subquery that stands in for a table.
      *
      * @param openColumns the names of the columns of those tables that the query reads directly

@@ -209,6 +209,7 @@ final class ConstraintForecast {
     private Optional<Boolean> seesRowWith(TableName table, List<String> names, List<List<Object>> tuples, String more)
             throws SQLException {
         if (names.size() != tuples.get(0).size()
+                || target.view().mayFailOnARow(table)
                 || names.stream().anyMatch(target.view().maskedColumns(table)::contains)) {
             return Optional.empty();
         }

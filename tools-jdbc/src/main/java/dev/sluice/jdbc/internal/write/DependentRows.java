@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -44,8 +45,9 @@ final class DependentRows {
      * @param rows the SELECT of its visible rows
      * @param key its primary key, or nothing
      * @param indirect whether it does so through a view or a function, which may give columns other names
+     * @param security the database's own row security on it, as it binds the reader
      */
-    record Dependent(TableName name, String rows, List<String> key, boolean indirect) {
+    record Dependent(TableName name, String rows, List<String> key, boolean indirect, String security) {
         @Override
         public String toString() {
             return name.toString();
@@ -66,19 +68,22 @@ final class DependentRows {
             return dependents;
         }
         Set<String> proxies = null;
+        Map<TableName, String> security = Map.of();
         for (TableSummary table : view.tables(view.schemas())) {
             Optional<String> rows = filteredRows(view, table.name());
             if (rows.isPresent()) {
                 if (proxies == null) {
                     proxies = SqlMentions.reaching(written.name(), dialect.proxies(database.session(), written));
                     proxies.remove(written.name());
+                    security = dialect.rowSecurity(database.session());
                 }
                 String filter = filterOf(rows.get());
                 boolean indirect = proxies.stream().anyMatch(name -> SqlMentions.hasUnqualifying(filter, name));
                 if (indirect || SqlMentions.hasUnqualifying(filter, written.name())) {
                     List<String> key =
                             view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
-                    dependents.add(new Dependent(table.name(), rows.get(), key, indirect));
+                    dependents.add(new Dependent(
+                            table.name(), rows.get(), key, indirect, security.getOrDefault(table.name(), "")));
                 }
             }
         }
@@ -111,10 +116,20 @@ final class DependentRows {
             changed.addAll(target.dialect()
                     .selfUpdating(target.session(), target.real().name()));
         }
+        Map<TableName, String> security =
+                dependents.isEmpty() ? Map.of() : target.dialect().rowSecurity(target.session());
         for (Dependent table : dependents) {
             String filter = filterOf(table.rows());
             FilterShape shape = new FilterShape(filter, target.engine().policy().syntax());
             if (!updates() || table.indirect() || !shape.namesAllThatItReads() || SqlMentions.hasAny(filter, changed)) {
+                if (shape.readsClock()) {
+                    throw target.refusal("a filter reads these rows together with the clock, so they could bring others"
+                            + " into this account's view later");
+                } else if (!security.getOrDefault(table.name(), table.security())
+                        .equals(table.security())) {
+                    throw target.refusal("row security keeps from the writer's login some rows that this could bring"
+                            + " into view. An operator can give it the reader's policies");
+                }
                 String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
                 boolean counts = !updates() && !table.indirect() && shape.isMonotonic();
                 String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";

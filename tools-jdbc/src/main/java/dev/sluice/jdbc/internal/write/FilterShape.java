@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,6 +23,10 @@ final class FilterShape {
             "NOT ! XOR EXCEPT LEFT RIGHT FULL ALL LIMIT OFFSET FETCH CASE GROUP HAVING OVER DISTINCT TABLE");
     private static final Set<String> BEFORE_CONDITION = Words.setOf("( AND OR WHERE ON SELECT");
     private static final Set<String> AFTER_CONDITION = Words.setOf(") AND OR WHERE JOIN UNION");
+
+    private static final Pattern CLOCK = Pattern.compile(
+            "(?i)now|today|tomorrow|yesterday|(current|utc)_(date|time|timestamp)"
+                    + "|localtime(stamp)?|cur(date|time)|sysdate|unixepoch|(unix|clock|statement|transaction)_timestamp");
 
     private final Query query;
 
@@ -44,6 +49,12 @@ final class FilterShape {
                 && query.names().stream()
                         .noneMatch(
                                 name -> rowNames.contains(Words.fold(name.last().value())));
+    }
+
+    /** Tells whether it may become true of a row with no write at all. */
+    boolean readsClock() {
+        return query.tokens().stream()
+                .anyMatch(token -> CLOCK.matcher(token.value()).matches());
     }
 
     /** Tells whether more rows in the tables that it reads can only make it true of more, as with joins and EXISTS. */

@@ -71,10 +71,7 @@ final class GuessingGuard {
                 + " guesses would undo. Leave it out");
     }
 
-    /**
-     * Returns the target's columns that a view over it may show behind a hash. That is the one of the same name or, if
-     * the view has renamed it, any that the view does not show plainly.
-     */
+    /** Returns the target's columns that a view over it may show behind a hash. */
     private static Set<String> hashedByViews(WriteTarget target) throws SQLException {
         AccountView view = target.view();
         Set<String> hashed = new HashSet<>();
@@ -82,12 +79,15 @@ final class GuessingGuard {
         for (Table table : target.restricted() ? view.outline(view.schemas()) : List.<Table>of()) {
             Map<String, Mask> masks = table.kind() == TableKind.TABLE ? Map.of() : view.masks(table.name());
             if (masks.containsValue(Mask.HASH) && readsTarget(table.name(), target)) {
-                masks.forEach((column, mask) -> own.stream()
-                        .filter(each -> mask.equals(Mask.HASH)
-                                && (own.contains(column)
-                                        ? each.equals(column)
-                                        : !table.columnNames().contains(each)))
-                        .forEach(hashed::add));
+                for (Map.Entry<String, Mask> mask : masks.entrySet()) {
+                    if (mask.getValue().equals(Mask.HASH)) {
+                        Set<String> words =
+                                view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
+                        own.stream()
+                                .filter(column -> words.stream().anyMatch(column::equalsIgnoreCase))
+                                .forEach(hashed::add);
+                    }
+                }
             }
         }
         return hashed;

@@ -150,8 +150,18 @@ final class ParentRows {
     private boolean isFilteredOut(Reference reference) throws SQLException {
         Optional<String> shown = view.filteredRows(reference.key().target());
         String condition = target.sql().among(reference.key().targetColumns(), List.of(reference.values()));
-        return shown.isPresent()
-                && target.session().select(shown.get() + " AND " + condition, Integer.MAX_VALUE, Rows::skipAll) == 0;
+        boolean mayFail = view.mayFailOnARow(reference.key().target());
+        try {
+            return shown.isPresent()
+                    && target.session().select(shown.get() + " AND " + condition, Integer.MAX_VALUE, Rows::skipAll)
+                            == 0;
+        } catch (SQLException failure) {
+            // A row on which the filter fails must answer as a missing one does.
+            if (mayFail) {
+                return true;
+            }
+            throw failure;
+        }
     }
 
     /** Under {@code tenant_id = :tenant} a row must point to its tenant, even if the table of tenants is hidden. */

@@ -72,21 +72,17 @@ final class StepWriter {
         return target;
     }
 
-    /** Locks the previewed rows, and returns whether they are all as they were. */
+    /** Locks the previewed rows, and returns whether they are all as they were. One that is hidden by now is not. */
     boolean lockUnchangedRows() throws SQLException {
         Selection selection = content.selection();
-        if (selection != null) {
-            List<String> hashed = selection.hashedColumns();
-            if (!selection.keyColumns().equals(target.key())
-                    || (hashed != null && !target.real().columnNames().containsAll(hashed))
-                    || !selection
-                            .digest()
-                            .equals(rows.lock(hashed, content.keys()).hash())) {
-                return false;
-            }
+        if (selection == null) {
+            return true;
         }
-        requireInFilter(content.keys());
-        return true;
+        List<String> hashed = selection.hashedColumns();
+        return selection.keyColumns().equals(target.key())
+                && (hashed == null || target.real().columnNames().containsAll(hashed))
+                && selection.digest().equals(rows.lock(hashed, content.keys()).hash())
+                && areInFilter(content.keys());
     }
 
     void write(Source source, List<DependentRows.Dependent> dependentTables) throws SQLException {
@@ -221,9 +217,13 @@ final class StepWriter {
     }
 
     private void requireInFilter(List<List<Object>> keys) throws SQLException {
-        Optional<String> filteredRows = target.view().filteredRows(content.table());
-        if (filteredRows.isPresent() && !rows.areAllAmong(filteredRows.get(), keys)) {
+        if (!areInFilter(keys)) {
             throw target.outsideFilter();
         }
+    }
+
+    private boolean areInFilter(List<List<Object>> keys) throws SQLException {
+        Optional<String> filteredRows = target.view().filteredRows(content.table());
+        return filteredRows.isEmpty() || rows.areAllAmong(filteredRows.get(), keys);
     }
 }

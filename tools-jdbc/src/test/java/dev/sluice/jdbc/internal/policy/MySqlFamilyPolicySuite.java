@@ -51,8 +51,8 @@ abstract class MySqlFamilyPolicySuite extends PolicySuite {
                 """);
         Policy filter = Policy.open().rows("logs", "tenant_id = :tenant");
         try (Caller caller = Ruled.by(database, filter)) {
-            assertThat(caller.rows("SELECT id, extra FROM logs PARTITION (low) l"))
-                    .isEqualTo("[[1,7]]");
+            assertThat(caller.rows("SELECT id, extra FROM logs l WHERE id < 3")).isEqualTo("[[1,7]]");
+            refusal(caller, UNSUPPORTED_SQL, "SELECT * FROM logs PARTITION (low)");
             assertThat(caller.rows("SELECT *, extra FROM logs WHERE id = 1")).isEqualTo("[[1,1,\"a@B.org\",7]]");
             assertThat(labels(caller, "SELECT * FROM logs")).containsExactly("id", "tenant_id", "mail");
         }

@@ -6,6 +6,7 @@ import static dev.sluice.jdbc.testing.TestEngines.MARIADB;
 import static dev.sluice.jdbc.testing.TestEngines.MYSQL;
 import static dev.sluice.jdbc.testing.TestEngines.POSTGRES;
 import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
+import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.FUNCTION_NOT_ALLOWED;
 import static dev.sluice.result.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
@@ -217,6 +218,87 @@ final class TwinPairsTest {
                         })
                         .distinct())
                 .hasSize(1));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aColumnNamedTwiceDoesNotSearchItsHiddenNeighbour(TestEngine engine) {
+        String schema = """
+                CREATE TABLE tickets (id INT PRIMARY KEY, title VARCHAR(80), note TEXT, FULLTEXT (title, note));
+                INSERT INTO tickets VALUES (1, 'printer', 'fraudster')
+                """;
+        try (Caller caller =
+                Ruled.by(engine.createDatabase(schema), Policy.open().hideColumns("tickets.note"))) {
+            String sql = "SELECT id FROM tickets WHERE MATCH (title, title) AGAINST ('%s')";
+            assertThat(caller.result("run_select", "sql", sql.formatted("fraudster"))
+                            .json())
+                    .doesNotContain("[[1]]");
+        }
+    }
+
+    @Test
+    void noSearchFunctionReadsACursorBehindABarrier() {
+        String schema = """
+                CREATE VIRTUAL TABLE docs USING fts5(title, secret); INSERT INTO docs VALUES ('a', 'SECRET');
+                CREATE VIRTUAL TABLE help USING fts5(body);
+                WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 500) INSERT INTO help SELECT 'x' FROM n
+                """;
+        try (Caller caller =
+                Ruled.by(SQLITE.createDatabase(schema), Policy.open().hideColumns("docs.secret"))) {
+            caller.refused(
+                    UNSUPPORTED_SQL,
+                    "run_select",
+                    "sql",
+                    "SELECT highlight(h.rowid, 1, '', '') FROM docs CROSS JOIN help h WHERE h.rowid + 0 = h.help + 1");
+            assertThat(caller.rows("SELECT highlight(help, 0, '<', '>') FROM help WHERE help MATCH 'x' LIMIT 1"))
+                    .contains("<x>");
+        }
+    }
+
+    @Test
+    void theStampsOfOpenTablesDoNotTellWhatAHiddenOneJoins() {
+        String schema = """
+                CREATE TABLE patients (id int PRIMARY KEY); CREATE TABLE cases (patient int REFERENCES patients);
+                INSERT INTO patients VALUES (1), (2); INSERT INTO cases VALUES (2)
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().hideTables("cases"))) {
+            for (String stamp : List.of("xmax", "p.xmax", "(p).xmax", "xmax(p)", "p.\"xmax\"", "XMIN", "cmax")) {
+                assertThat(caller.result("run_select", "sql", "SELECT " + stamp + " FROM patients p")
+                                .errorCode())
+                        .as(stamp)
+                        .isPresent();
+            }
+            assertThat(caller.rows("SELECT xmax FROM (SELECT max(id) AS xmax FROM patients) bounds"))
+                    .isEqualTo("[[2]]");
+        }
+    }
+
+    @Test
+    void neitherOnlyNorARepeatedKeyTellsWhichRowsLieInAHiddenChild() {
+        String schema = """
+                CREATE TABLE people (id int PRIMARY KEY, name text, status text);
+                CREATE TABLE flagged (CHECK (status = 'flagged')) INHERITS (people);
+                INSERT INTO people VALUES (1, 'b', 'fine'); INSERT INTO flagged VALUES (1, 'a', 'flagged')
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().hideColumns("people.status"))) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT name FROM ONLY people");
+            assertThat(names(caller, "people")).isEqualTo("ab");
+        }
+    }
+
+    @Test
+    void aLookupDoesNotChooseTheRowsOnWhichAFilterFails() {
+        String schema =
+                "CREATE TABLE users (tenant text, email text); INSERT INTO users VALUES ('oops', 'bo@example.com')";
+        Policy policy = Policy.open()
+                .rows("users", "tenant::int = 1")
+                .mask("users.email", Mask.REDACT)
+                .lookup("users.email");
+        try (Caller caller = Ruled.by(POSTGRES.createDatabase(schema), policy)) {
+            caller.refused(FORBIDDEN, "preview_rows", "table", "users", "match", Map.of("email", "bo@example.com"));
+        }
     }
 
     static Stream<TestEngine> mySqlFamily() {

@@ -4,6 +4,7 @@ import static dev.sluice.jdbc.internal.write.Draft.delete;
 import static dev.sluice.jdbc.internal.write.Draft.insert;
 import static dev.sluice.jdbc.internal.write.Draft.json;
 import static dev.sluice.jdbc.internal.write.Draft.update;
+import static dev.sluice.result.ErrorCode.CONFLICT;
 import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.INVALID_ARGUMENT;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
@@ -125,7 +126,7 @@ abstract class WritePolicySuite extends ChangeSuite {
         String id = editor.idOf(delete("orders", "id = 1"));
         shop.execute("UPDATE customers SET tenant_id = 2 WHERE id = 1");
 
-        editor.cannotApply(FORBIDDEN, id);
+        editor.cannotApply(CONFLICT, id);
 
         assertThat(shop.value("SELECT count(*) FROM orders")).isEqualTo("3");
     }
@@ -134,7 +135,8 @@ abstract class WritePolicySuite extends ChangeSuite {
     void aChangeIsAppliedUnderTheRulesOfThatMoment() {
         String id = server(free(Policy.open())).idOf(update("customers", "{`name`: `x`}", "id IN (1, 3)"));
 
-        server(free(TENANT)).cannotApply(FORBIDDEN, id);
+        String other = server(free(Policy.open())).idOf(update("customers", "{`name`: `x`}", "id IN (1, 3)"));
+        server(free(TENANT)).cannotApply(CONFLICT, other);
         server(free(Policy.open().hideTables("customers"))).cannotApply(NOT_FOUND, id);
         server(free(Policy.open().hideColumns("customers.name"))).cannotApply(INVALID_ARGUMENT, id);
         server(free(Policy.open().mask("customers.name", Mask.REDACT))).cannotApply(FORBIDDEN, id);

@@ -5,10 +5,10 @@ import static dev.sluice.jdbc.internal.write.Draft.update;
 import static dev.sluice.jdbc.testing.TestEngines.MARIADB;
 import static dev.sluice.jdbc.testing.TestEngines.POSTGRES;
 import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
+import static dev.sluice.result.ErrorCode.CONFLICT;
 import static dev.sluice.result.ErrorCode.CONSTRAINT_VIOLATION;
 import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.INVALID_ARGUMENT;
-import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.access.Grant;
@@ -124,16 +124,15 @@ final class WriteTwinsTest {
     }
 
     @Test
-    void aProposalDoesNotQuoteAHiddenRowOnWhichARuleFails() {
+    void aRowOnWhichARuleFailsIsAsGoodAsMissingToAProposal() {
         String schema = """
                 CREATE TABLE boxes (id int PRIMARY KEY, note text); INSERT INTO boxes VALUES (2, 'SECRET');
                 CREATE TABLE pens (id int PRIMARY KEY, box int REFERENCES boxes)
                 """;
         Policy policy = Policy.open().rows("boxes", "note::int = :tenant").rows("pens", "true");
         try (Editor editor = over(POSTGRES.createDatabase(schema), policy)) {
-            assertThat(editor.cannotPropose(SQL_ERROR, insert("pens", "{`id`: 1, `box`: 2}"))
-                            .toString())
-                    .doesNotContain("SECRET");
+            assertThat(editor.cannotPropose(FORBIDDEN, insert("pens", "{`id`: 1, `box`: 2}")))
+                    .isEqualTo(editor.cannotPropose(FORBIDDEN, insert("pens", "{`id`: 1, `box`: 3}")));
         }
     }
 
@@ -275,6 +274,62 @@ final class WriteTwinsTest {
                 .mask("directory.norm", Mask.HASH);
         try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
             editor.cannotPropose(FORBIDDEN, insert("users", "{`id`: 1, `email`: `guess`}"));
+        }
+    }
+
+    @Test
+    void noGuessReachesAHashThroughAnotherColumnOfAView() {
+        String schema = """
+                CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT, email TEXT, work TEXT);
+                CREATE VIEW directory AS SELECT id, coalesce(work, email) AS email FROM users
+                """;
+        Policy policy =
+                Policy.open().rows("users", "id > 0").trustViews("directory").mask("directory.email", Mask.HASH);
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotPropose(FORBIDDEN, insert("users", "{`id`: 1, `work`: `guess`}"));
+            editor.write(insert("users", "{`id`: 1, `name`: `Ada`}"));
+        }
+    }
+
+    @Test
+    void noWriteBringsRowsIntoViewLater() {
+        String schema = """
+                CREATE TABLE seats (id INTEGER PRIMARY KEY, team INTEGER, starts TEXT, note TEXT);
+                CREATE TABLE docs (id INTEGER PRIMARY KEY, team INTEGER);
+                INSERT INTO seats VALUES (1, 1, '2020-01-01', ''); INSERT INTO docs VALUES (1, 2)
+                """;
+        Policy policy =
+                Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s WHERE s.starts <= date('now'))");
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotApply(FORBIDDEN, insert("seats", "{`id`: 2, `team`: 2, `starts`: `2999-01-01`}"));
+            editor.write(update("seats", "{`note`: `kept`}", "id = 1"));
+        }
+    }
+
+    @Test
+    void aWriterThatRowSecurityBlindsBringsNoRowIntoView() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE seats (team int PRIMARY KEY); CREATE TABLE docs (id int PRIMARY KEY, team int);
+                INSERT INTO docs VALUES (1, 2); ALTER TABLE docs ENABLE ROW LEVEL SECURITY;
+                CREATE ROLE blind_writer LOGIN PASSWORD 'w'; GRANT SELECT, INSERT ON seats, docs TO blind_writer
+                """);
+        JdbcConnection connection = JdbcConnection.of(database.url()).withWriter("blind_writer", "w");
+        Grant grant = WriteFixture.free(Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s)"));
+        try (Editor editor = Editor.of(connection, grant, Limits.defaults(), StateStore.inMemory(), record -> {})) {
+            editor.cannotApply(FORBIDDEN, insert("seats", "{`team`: 2}"));
+        }
+    }
+
+    @Test
+    void aRowThatIsHiddenByNowConflictsWhateverItHolds() {
+        TestDatabase database = SQLITE.createDatabase(
+                "CREATE TABLE tasks (id INTEGER PRIMARY KEY, org INTEGER, price INTEGER); INSERT INTO tasks VALUES (1, 1, 9)");
+        try (Editor editor =
+                over(database, Policy.open().rows("tasks", "org = :tenant").hideColumns("tasks.org"))) {
+            String pending = editor.idOf(update("tasks", "{`price`: 5}", "id = 1"));
+            database.execute("UPDATE tasks SET org = 2");
+
+            editor.cannotApply(CONFLICT, pending);
         }
     }
 

@@ -18,15 +18,20 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Makes a table of Parquet files: a view that reads them in place, or a copy if any is gzipped as a whole. */
 final class ParquetLoader {
     private static final Syntax SQL = DuckDbSyntax.INSTANCE;
     private static final int MOST_DECIMAL_DIGITS = 38;
+    private static final String FILE_COLUMN = "sluice part of the row";
 
     private final ImportDatabase database;
     private final TableSource source;
@@ -59,28 +64,54 @@ final class ParquetLoader {
             throw new UnreadableFile(
                     "it is compressed with LZO or Hadoop's LZ4, which DuckDB does not read. Save it with Snappy or Zstandard.");
         }
-        String reader = "read_parquet(" + files + ", union_by_name = true, hive_partitioning = ";
-        Set<String> stored = database.columnTypes(reader + "false)").keySet();
-        Set<String> keys = source.files().get(0).partition().keySet();
-        String keyTypes = keys.stream()
-                .map(key -> SQL.quoteName(key) + ": '" + typeOf(key) + "'")
-                .collect(joining(", "));
-        // Each column is named, since DuckDB would also make one of any name=value folder above the root.
-        String names = Stream.concat(
-                        stored.stream(),
-                        keys.stream().filter(key -> stored.stream().noneMatch(key::equalsIgnoreCase)))
-                .map(SQL::quoteName)
+        // DuckDB's own reading of name=value folders takes in those above the root, and lets them overwrite a column.
+        String reader = "read_parquet(" + files + ", union_by_name = true, hive_partitioning = false";
+        Map<String, String> stored = database.columnTypes(reader + ")");
+        List<SchemaField> fields = fields();
+        Map<String, String> values = new LinkedHashMap<>();
+        stored.keySet().forEach(name -> values.put(name, SQL.quoteName(name)));
+        for (String key : source.files().get(0).partition().keySet()) {
+            String name = stored.keySet().stream()
+                    .filter(key::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(key);
+            long partsWithIt = fields.stream()
+                    .filter(field -> field.path().size() == 1 && field.column().equalsIgnoreCase(key))
+                    .count();
+            if (partsWithIt < source.files().size()) {
+                String folder = "CAST(" + folderValue(key) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
+                values.merge(name, folder, (own, other) -> "coalesce(" + own + ", " + other + ")");
+            }
+        }
+        String selected = values.entrySet().stream()
+                .map(column -> column.getValue() + " AS " + SQL.quoteName(column.getKey()))
                 .collect(joining(", "));
         boolean inPlace = source.files().stream().noneMatch(DataFile::gzipped);
-        database.run("CREATE " + (inPlace ? "VIEW " : "TABLE ") + table + " AS SELECT " + names + " FROM " + reader
-                + (keys.isEmpty() ? "false)" : "true, hive_types = {" + keyTypes + "})"));
+        database.run("CREATE " + (inPlace ? "VIEW " : "TABLE ") + table + " AS SELECT " + selected + " FROM " + reader
+                + ", filename = " + SQL.literal(FILE_COLUMN) + ")");
 
-        List<SchemaField> fields = fields();
         List<ImportedColumn> columns = new ArrayList<>();
         database.columnTypes(table)
                 .forEach((name, type) ->
-                        columns.add(column(name, type, stored.contains(name) ? label(name, fields) : name, fields)));
+                        columns.add(column(name, type, stored.containsKey(name) ? label(name, fields) : name, fields)));
         return columns;
+    }
+
+    /** Returns SQL for the value of a row's innermost folder of one key. DuckDB reads no file that this rules out. */
+    private String folderValue(String key) {
+        String folder = "(?s).*[/\\\\]" + key + "=([^/\\\\]*)[/\\\\]";
+        Pattern pattern = Pattern.compile(folder);
+        Set<String> cases = new LinkedHashSet<>();
+        for (DataFile file : source.files()) {
+            Matcher spelled = pattern.matcher(file.path().toString());
+            String value = file.partition().getOrDefault(key, "");
+            if (spelled.lookingAt() && !value.equals(spelled.group(1))) {
+                cases.add(" WHEN " + SQL.literal(spelled.group(1)) + " THEN " + SQL.literal(value));
+            }
+        }
+        String text = "regexp_extract(" + SQL.quoteName(FILE_COLUMN) + ", " + SQL.literal(folder) + ", 1)";
+        String decoded = cases.isEmpty() ? text : "CASE " + text + String.join("", cases) + " ELSE " + text + " END";
+        return "nullif(" + decoded + ", '')";
     }
 
     private String typeOf(String key) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -127,11 +128,13 @@ final class RowExtractor {
     private final class DataLines implements SheetLine.Cursor {
         private final SheetLine.Cursor lines;
         private final Deque<SheetLine> ahead = new ArrayDeque<>();
-        private final Set<String> headerNames =
-                layout.hasHeader() ? Set.copyOf(layout.first().filled()) : Set.of();
+        private final Set<String> headerNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
         DataLines(SheetLine.Cursor lines) {
             this.lines = lines;
+            if (layout.hasHeader()) {
+                headerNames.addAll(layout.first().filled());
+            }
         }
 
         @Override
@@ -175,15 +178,27 @@ final class RowExtractor {
             return layout.hasHeader()
                     && line.cell(0).equals(header.cell(0))
                     && header.filled().size() > 1
-                    && line.filled().equals(header.filled());
+                    && line.cells()
+                            .subList(0, line.length())
+                            .equals(header.cells().subList(0, header.length()));
         }
 
-        /** Its rows would show each value under another column's name, and so past that column's rules. */
+        /** Its rows would show values under other columns' names, and so past their own columns' rules. */
         private boolean isReorderedHeader(SheetLine line) {
-            return headerNames.size() > 1
-                    && headerNames.contains(line.cell(line.indent()))
-                    && line.filled().size() == layout.first().filled().size()
-                    && headerNames.equals(Set.copyOf(line.filled()));
+            int names = 0;
+            int others = 0;
+            boolean moved = false;
+            for (int i = 0; i < line.cells().size() && others < 3; i++) {
+                if (headerNames.contains(line.cell(i))) {
+                    names++;
+                    moved |= !line.cell(i).equalsIgnoreCase(layout.first().cell(i));
+                } else if (!line.cell(i).isEmpty()) {
+                    others++;
+                }
+            }
+            return moved
+                    && names >= Math.max(2, headerNames.size() - 1)
+                    && Set.copyOf(line.filled()).size() >= names;
         }
 
         private boolean isRemark(SheetLine line, boolean apart) {

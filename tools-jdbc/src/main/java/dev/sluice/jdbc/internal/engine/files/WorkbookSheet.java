@@ -60,7 +60,13 @@ final class WorkbookSheet {
         try {
             List<SheetLine> sample = sample();
             TableLayout layout = withGroupNames(TableLayout.find(sample, file.options()), sample);
-            new RowExtractor(file, layout, Lines::new, RowExtractor.Widths.ANY).stage(staging);
+            int firstColumn = sample.stream()
+                    .filter(line -> line.number() >= layout.first().number()
+                            && line.filled().size() > 1)
+                    .mapToInt(SheetLine::indent)
+                    .min()
+                    .orElse(layout.first().indent());
+            new RowExtractor(file, layout, () -> new Lines(firstColumn), RowExtractor.Widths.ANY).stage(staging);
             if (merged.stream()
                     .anyMatch(range -> range.getLastRow()
                             > Math.max(range.getFirstRow(), layout.first().number()))) {
@@ -79,7 +85,7 @@ final class WorkbookSheet {
     /** Returns the first lines, all of one width. */
     private List<SheetLine> sample() throws IOException {
         List<SheetLine> sample = new ArrayList<>();
-        try (Lines lines = new Lines()) {
+        try (Lines lines = new Lines(0)) {
             lines.sampleInto(sample);
         }
         int width = sample.stream().mapToInt(SheetLine::length).max().orElse(0);
@@ -111,7 +117,10 @@ final class WorkbookSheet {
                 }
             }
         }
-        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above());
+        // The header as it was written counts among the titles, so that a rule on a name there still holds.
+        List<SheetLine> titles = new ArrayList<>(layout.above());
+        titles.add(header);
+        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), titles);
     }
 
     private static String text(Cell cell) {
@@ -171,10 +180,13 @@ final class WorkbookSheet {
         private final Map<Integer, List<CellRangeAddress>> mergesByRow =
                 merged.stream().collect(groupingBy(CellRangeAddress::getFirstRow));
         private final Map<CellRangeAddress, Cell> repeating = new HashMap<>();
+        private final int firstColumn;
         private @Nullable SheetLine afterGap;
         private long number;
 
-        Lines() throws IOException {}
+        Lines(int firstColumn) throws IOException {
+            this.firstColumn = firstColumn;
+        }
 
         @Override
         public @Nullable SheetLine next() throws IOException {
@@ -210,7 +222,7 @@ final class WorkbookSheet {
             }
             for (CellRangeAddress range : mergesByRow.getOrDefault((int) number - 1, List.of())) {
                 int column = range.getFirstColumn();
-                if (!numeric.get(column) || column == own.indent()) {
+                if (!numeric.get(column) || column == firstColumn) {
                     row.getOptionalCell(column).ifPresent(cell -> repeating.put(range, cell));
                 }
             }

@@ -31,6 +31,8 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     /** The comparisons, and the operators that give no truth value and so are never tried on statistics. */
     private static final Set<String> PLAIN_OPERATORS = Words.setOf("= <> != < <= > >= + - * / % || -> ->> #> #>>");
 
+    private static final Set<String> BOOKKEEPING = Words.setOf("xmin xmax cmin cmax tableoid");
+
     private static final String NO_SUCH_SCHEMA = "3F000";
     private static final String NO_SUCH_OBJECT = "42704";
     private static final String NO_SUCH_OPERATOR = "42883";
@@ -87,6 +89,12 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
                 && next.get(0).text().startsWith("'")
                 && !next.get(0).text().contains("\\")
                 && (next.size() == 1 || AFTER_PATTERN.contains(next.get(1).key()));
+    }
+
+    /** A foreign key stamps the row that it points to, so equal stamps would give a hidden table's rows away. */
+    @Override
+    public boolean mayReadBookkeeping(Query query) {
+        return query.tokens().stream().anyMatch(token -> token.isName() && BOOKKEEPING.contains(token.value()));
     }
 
     @Override

@@ -114,6 +114,13 @@ final class PostgresWrites implements WriteDialect {
               UNION ALL SELECT coalesce(polwithcheck, polqual) FROM pg_catalog.pg_policy WHERE polrelid = f.oid) e (tree)
             WHERE e.tree IS NOT NULL""";
 
+    private static final String ROW_SECURITY = """
+            SELECT n.nspname, c.relname, ARRAY(SELECT p.polname FROM pg_catalog.pg_policy p
+              WHERE p.polrelid = c.oid AND p.polcmd IN ('r', '*') AND EXISTS (SELECT FROM pg_catalog.unnest(p.polroles) role
+                WHERE CASE role WHEN 0 THEN true ELSE pg_catalog.pg_has_role(role, 'USAGE') END) ORDER BY 1)::text
+            FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relrowsecurity AND pg_catalog.row_security_active(c.oid)""";
+
     @Override
     public Optional<String> lock(Session session, String name) throws SQLException {
         session.query("SELECT pg_catalog.pg_advisory_xact_lock(pg_catalog.hashtextextended(?, 0))", row -> true, name);
@@ -145,6 +152,16 @@ final class PostgresWrites implements WriteDialect {
     public Map<String, String> proxies(Session session, TableName table) throws SQLException {
         return session
                 .query(PROXIES, row -> Map.entry(row.getString(1), row.getString(2)), table.name(), table.name())
+                .stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    @Override
+    public Map<TableName, String> rowSecurity(Session session) throws SQLException {
+        return session
+                .query(
+                        ROW_SECURITY,
+                        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), row.getString(3)))
                 .stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
+import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
@@ -13,9 +14,13 @@ import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.FunctionCall;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
+import dev.sluice.jdbc.internal.sql.Words;
+import dev.sluice.result.ErrorCode;
+import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -64,6 +69,16 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     @Override
     public void refuseWaysPastSubqueries(Query query, List<String> openColumns) {
         LooseWords.refuseTruthsAsNames(query, openColumns);
+        // These take the number of any open cursor of a search index, even of one behind a barrier.
+        for (FunctionCall call : query.calls()) {
+            String name = Words.lower(call.name().simple());
+            if (name.matches("highlight|snippet|bm25|fts5.*")) {
+                throw new ToolException(
+                        ErrorCode.UNSUPPORTED_SQL,
+                        "This account's policy cannot be applied to a query that calls " + Texts.quote(name)
+                                + " and reads a table with rules. Ask for the two in separate queries.");
+            }
+        }
     }
 
     @Override

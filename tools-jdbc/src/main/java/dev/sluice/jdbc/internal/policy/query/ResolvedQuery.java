@@ -36,6 +36,7 @@ public final class ResolvedQuery {
         this.query = query;
         this.used = new UsedColumns(query);
         visibility.directory().loadFields(relations);
+        boolean replacesAll = dialect.mayReadBookkeeping(query);
         Iterator<Relation> meant = relations.iterator();
         for (TableReference reference : query.storedTables()) {
             Exposure seen = visibility.exposure(meant.next());
@@ -48,7 +49,9 @@ public final class ResolvedQuery {
                     || hazards.mayRank()
                     || readsMask
                     || (!seen.isOpen() && dialect.needsBarrier(query, reference, seen.relation()));
-            tables.put(reference.span(), new TableUse(reference, seen, offered, isolated, hazards));
+            tables.put(
+                    reference.span(),
+                    new TableUse(reference, seen, offered, replacesAll || !seen.isOpen(), isolated, hazards));
         }
     }
 

@@ -14,14 +14,21 @@ public final class TableUse {
     private final TableReference reference;
     private final Exposure exposure;
     private final List<ShownColumn> columns;
+    private final boolean replaced;
     private final boolean isolated;
     private final Hazards hazards;
 
     TableUse(
-            TableReference reference, Exposure exposure, List<ShownColumn> columns, boolean isolated, Hazards hazards) {
+            TableReference reference,
+            Exposure exposure,
+            List<ShownColumn> columns,
+            boolean replaced,
+            boolean isolated,
+            Hazards hazards) {
         this.reference = reference;
         this.exposure = exposure;
         this.columns = columns;
+        this.replaced = replaced;
         this.isolated = isolated;
         this.hazards = hazards;
     }
@@ -41,7 +48,7 @@ public final class TableUse {
 
     /** Tells whether a subquery must stand in for the table. */
     public boolean isReplaced() {
-        return !exposure.isOpen();
+        return replaced;
     }
 
     /** Tells whether that subquery must be behind a barrier, or be copied. */

@@ -10,6 +10,7 @@ import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,7 +88,8 @@ public final class Leakproof {
 
     /**
      * Returns MySQL's {@code MATCH (columns) AGAINST ('words')}, which only works inside, where the index is. A view does
-     * not say whether the index beneath it is one that counts hidden rows.
+     * not say whether the index beneath it is one that counts hidden rows. A column that is named twice could stand for a
+     * hidden one, since the engine picks an index by the number of columns that match.
      */
     public static Optional<Leakproof> search(List<BoundColumn> columns, Literal words, String mode, Syntax syntax) {
         List<ShownColumn> shown = columns.stream().map(BoundColumn::column).toList();
@@ -95,6 +97,7 @@ public final class Leakproof {
                 shown.stream().map(column -> syntax.quoteName(column.name())).collect(Collectors.joining(", "));
         return onlyOne(columns.stream().map(BoundColumn::table))
                 .filter(table -> columns.stream().allMatch(BoundColumn::isPlain)
+                        && Set.copyOf(shown).size() == shown.size()
                         && table.exposure().relation().kind() != Relation.Kind.DERIVED
                         && words.quoted()
                         && !WEIGHTS.matcher(words.sql()).find()

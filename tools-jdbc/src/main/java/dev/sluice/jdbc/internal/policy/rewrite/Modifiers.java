@@ -28,12 +28,15 @@ record Modifiers(Query query, TableUse table, PolicyDialect dialect) {
      */
     String onStoredTable(RuledTable rules) {
         moved(Modifier.Kind.PERIOD, token -> false);
-        // Which partition holds a row would tell of the value that it is partitioned by.
+        // Which partition or child holds a row would tell of the value that put it there. One of MariaDB's may hold
+        // the past of a row that is hidden by now.
         String partitions = moved(
                 Modifier.Kind.PARTITION,
                 token -> table.exposure().showsEveryColumn()
+                        && !table.exposure().isFiltered()
                         && !token.is("SELECT")
                         && (!token.is("(") || query.before(token.start()).is("PARTITION")));
+        moved(Modifier.Kind.ONLY, token -> !table.exposure().hidesPartitions());
         String only = table.reference().has(Modifier.Kind.ONLY) ? "ONLY " : "";
         return rules.from(only, partitions, dialect.copying().isPresent() ? "" : sample());
     }

@@ -62,8 +62,12 @@ final class Replacements {
 
     /** The key that rows are sorted by may be one that the query does not name, such as {@code rowid}. */
     private List<ShownColumn> innerColumns(TableUse table) {
-        List<ShownColumn> key = mayComeInSecretOrder(table) ? table.exposure().key() : List.of();
+        List<ShownColumn> key = mayComeInSecretOrder(table) ? uniqueKey(table) : List.of();
         return Stream.concat(table.columns().stream(), key.stream()).distinct().toList();
+    }
+
+    private static List<ShownColumn> uniqueKey(TableUse table) {
+        return table.hazards().mayRepeatKeys() ? List.of() : table.exposure().key();
     }
 
     /** Only a plain scan is trusted. A link is a join, and a search gives rows by a relevance that counts all. */
@@ -151,7 +155,7 @@ final class Replacements {
 
     /** A planner may sort a table before it joins the filter's subquery, and so compute the keys of hidden rows. */
     private static boolean sortsByWhatMayFail(TableUse table, List<ShownColumn> read) {
-        return table.exposure().key().isEmpty()
+        return uniqueKey(table).isEmpty()
                 && (table.hazards().mayFail()
                         || read.stream()
                                 .anyMatch(column ->
@@ -160,7 +164,7 @@ final class Replacements {
 
     /** Returns an order that what is shown decides: by the primary key, or else by every column that is read. */
     private List<String> visibleOrder(TableUse table, List<ShownColumn> read) {
-        List<ShownColumn> key = table.exposure().key();
+        List<ShownColumn> key = uniqueKey(table);
         if (!key.isEmpty()) {
             return key.stream().map(this::quote).toList();
         }

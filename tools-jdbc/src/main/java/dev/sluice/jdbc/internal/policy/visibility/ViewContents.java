@@ -1,12 +1,17 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
+import dev.sluice.jdbc.internal.sql.SelectItem;
 import dev.sluice.jdbc.internal.sql.Span;
+import dev.sluice.jdbc.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +79,34 @@ final class ViewContents {
     private static Optional<SelectBlock> onlySelect(Query query) {
         Span whole = new Span(query.tokens().get(0).start(), query.sql().length());
         return query.blocks().stream().findFirst().filter(block -> block.span().equals(whole));
+    }
+
+    /** Only a single SELECT from stored tables, which renames no column by its position, is looked into. */
+    Optional<Set<String>> wordsBehind(Relation view, String column) throws SQLException {
+        Query query = derivations.definitionOf(view).orElse(null);
+        boolean overTables = derivations
+                .sourcesOf(view)
+                .filter(sources -> sources.stream().noneMatch(source -> source.kind() == Relation.Kind.DERIVED))
+                .isPresent();
+        if (query == null
+                || !overTables
+                || query.blocks().size() != 1
+                || !query.commonTables().isEmpty()
+                || query.tables().stream()
+                        .anyMatch(table -> table.alias().flatMap(Alias::columns).isPresent())) {
+            return Optional.empty();
+        }
+        List<SelectItem> items = SelectItem.allOf(query, query.blocks().get(0));
+        List<String> names = directory.fields(view).stream().map(Field::name).toList();
+        if (items.size() == 1 && items.get(0).isStar(query) && query.tables().size() == 1) {
+            return Optional.of(Set.of(column));
+        }
+        return Optional.of(names.indexOf(column))
+                .filter(at -> items.size() == names.size() && items.stream().noneMatch(item -> item.isStar(query)))
+                .map(at -> query.tokens(items.get(at).span()).stream()
+                        .map(Token::value)
+                        .collect(toSet()))
+                .filter(words -> !words.contains("*"));
     }
 
     ViewOrder orderOf(Relation view, List<ShownColumn> shown) throws SQLException {

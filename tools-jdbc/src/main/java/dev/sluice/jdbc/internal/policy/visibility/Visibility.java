@@ -215,7 +215,7 @@ public final class Visibility {
             try {
                 query = QueryReader.read("SELECT (" + sql + "\n)", dialect.syntax());
             } catch (ToolException unreadable) {
-                return new Hazards(true, true); // Compiling it says why.
+                return new Hazards(true, true, true); // Compiling it says why.
             }
             List<Relation> read = new ArrayList<>(List.of(table.relation()));
             for (TableReference reference : query.storedTables()) {
@@ -229,7 +229,7 @@ public final class Visibility {
                     || Mentions.anyIn(sql, table.hidden())
                     || Mentions.anyIn(sql, table.masked());
         }
-        return new Hazards(mayFail, mayRank);
+        return new Hazards(mayFail, mayRank, !table.isOpen() && mayRepeatKeys(table.relation()));
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {
@@ -303,6 +303,17 @@ public final class Visibility {
                 keptBack.stream().anyMatch(Field::partitionKey),
                 views.orderOf(relation, columns.shown()),
                 byDatabase);
+    }
+
+    /** A key is unique in each child table, and not across them. Across partitions it is. */
+    private boolean mayRepeatKeys(Relation relation) throws SQLException {
+        return directory.hasChildren(relation.name())
+                && directory.fields(relation).stream().noneMatch(field -> field.key() && field.partitionKey());
+    }
+
+    /** Returns the words that a view's column is computed from, or nothing if it could be any of its tables' columns. */
+    public Optional<Set<String>> wordsBehind(Relation view, String column) throws SQLException {
+        return views.wordsBehind(view, column);
     }
 
     /** Returns the columns that a rule would hide or mask, but for spaces or had another line been a file's header. */

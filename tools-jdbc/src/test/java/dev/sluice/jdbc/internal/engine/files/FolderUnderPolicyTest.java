@@ -11,12 +11,17 @@ import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.internal.policy.Ruled;
 import dev.sluice.jdbc.testing.Caller;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Sluice makes of a folder's layout and of its cells must not tell what a rule keeps back. */
 final class FolderUnderPolicyTest {
@@ -101,14 +106,55 @@ final class FolderUnderPolicyTest {
         }
     }
 
-    @Test
-    void filesJoinedWithTheirColumnsInAnotherOrderAreRefused() throws IOException {
-        write("staff.csv", "id,name,ssn\n1,ada,x\nid,ssn,name\n2,SECRET,cy\n");
+    @ParameterizedTest
+    @ValueSource(strings = {"id,ssn,name,\n2,SECRET,cy,", "ID,SSN,Name,\n2,SECRET,cy,", "id,,name,ssn\n2,,cy,SECRET"})
+    void filesJoinedWithTheirColumnsInOtherPlacesAreRefused(String second) throws IOException {
+        write("staff.csv", "id,name,ssn,\n1,ada,x,\n" + second);
 
         try (Caller caller = under(Policy.open().hideColumns("staff.ssn?"))) {
             assertThat(caller.result("run_select", "sql", "SELECT * FROM staff").json())
                     .contains("error")
                     .doesNotContain("SECRET");
+        }
+    }
+
+    @Test
+    void noFolderOverwritesAStoredColumn() throws IOException {
+        folder = folder.resolve("tenant=1");
+        for (String part : List.of("year=2025", "year=__HIVE_DEFAULT_PARTITION__")) {
+            Path file = Files.createDirectories(folder.resolve("events/" + part + "/town=New%20York"));
+            DUCKDB.createDatabase("COPY (FROM (VALUES (1), (2)) t (tenant)) TO '" + file + "/part.parquet'");
+        }
+
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1"))) {
+            assertThat(caller.rows("SELECT * FROM events ORDER BY year"))
+                    .isEqualTo("[[1,2025,\"New York\"],[1,null,\"New York\"]]");
+        }
+    }
+
+    @Test
+    void aMergedHeadingAndAMergedNumberTellNothingOfAHiddenColumn() throws IOException {
+        try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
+                Workbook workbook = new Workbook(file, "test", null)) {
+            Worksheet sheet = workbook.newWorksheet("staff");
+            List<List<String>> lines = List.of(
+                    List.of("Private", "", "Public", ""),
+                    List.of("ssn", "pay", "name", "town"),
+                    List.of("", "", "ada", "a"),
+                    List.of("SECRET", "", "cy", "b"));
+            for (int row = 0; row < lines.size(); row++) {
+                for (int column = 0; column < 4; column++) {
+                    sheet.value(row, column, lines.get(row).get(column));
+                }
+            }
+            sheet.value(2, 1, 5);
+            sheet.range(0, 0, 0, 1).merge();
+            sheet.range(0, 2, 0, 3).merge();
+            sheet.range(2, 1, 3, 1).merge();
+        }
+
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[5,\"ada\",\"a\"],[null,\"cy\",\"b\"]]");
         }
     }
 
