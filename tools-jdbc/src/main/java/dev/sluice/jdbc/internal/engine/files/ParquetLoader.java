@@ -31,7 +31,6 @@ import java.util.regex.Pattern;
 final class ParquetLoader {
     private static final Syntax SQL = DuckDbSyntax.INSTANCE;
     private static final int MOST_DECIMAL_DIGITS = 38;
-    private static final String FILE_COLUMN = "sluice part of the row";
 
     private final ImportDatabase database;
     private final TableSource source;
@@ -68,6 +67,8 @@ final class ParquetLoader {
         String reader = "read_parquet(" + files + ", union_by_name = true, hive_partitioning = false";
         Map<String, String> stored = database.columnTypes(reader + ")");
         List<SchemaField> fields = fields();
+        // Only a condition on a column of this very name spares DuckDB the reading of other parts.
+        String file = stored.keySet().stream().anyMatch("filename"::equalsIgnoreCase) ? "sluice filename" : "filename";
         Map<String, String> values = new LinkedHashMap<>();
         stored.keySet().forEach(name -> values.put(name, SQL.quoteName(name)));
         for (String key : source.files().get(0).partition().keySet()) {
@@ -79,7 +80,7 @@ final class ParquetLoader {
                     .filter(field -> field.path().size() == 1 && field.column().equalsIgnoreCase(key))
                     .count();
             if (partsWithIt < source.files().size()) {
-                String folder = "CAST(" + folderValue(key) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
+                String folder = "CAST(" + folderValue(key, file) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
                 values.merge(name, folder, (own, other) -> "coalesce(" + own + ", " + other + ")");
             }
         }
@@ -88,7 +89,7 @@ final class ParquetLoader {
                 .collect(joining(", "));
         boolean inPlace = source.files().stream().noneMatch(DataFile::gzipped);
         database.run("CREATE " + (inPlace ? "VIEW " : "TABLE ") + table + " AS SELECT " + selected + " FROM " + reader
-                + ", filename = " + SQL.literal(FILE_COLUMN) + ")");
+                + ", filename = " + SQL.literal(file) + ")");
 
         List<ImportedColumn> columns = new ArrayList<>();
         database.columnTypes(table)
@@ -97,8 +98,8 @@ final class ParquetLoader {
         return columns;
     }
 
-    /** Returns SQL for the value of a row's innermost folder of one key. DuckDB reads no file that this rules out. */
-    private String folderValue(String key) {
+    /** Returns SQL for the value of a row's innermost folder of one key.  */
+    private String folderValue(String key, String fileColumn) {
         String folder = "(?s).*[/\\\\]" + key + "=([^/\\\\]*)[/\\\\]";
         Pattern pattern = Pattern.compile(folder);
         Set<String> cases = new LinkedHashSet<>();
@@ -109,7 +110,7 @@ final class ParquetLoader {
                 cases.add(" WHEN " + SQL.literal(spelled.group(1)) + " THEN " + SQL.literal(value));
             }
         }
-        String text = "regexp_extract(" + SQL.quoteName(FILE_COLUMN) + ", " + SQL.literal(folder) + ", 1)";
+        String text = "regexp_extract(" + SQL.quoteName(fileColumn) + ", " + SQL.literal(folder) + ", 1)";
         String decoded = cases.isEmpty() ? text : "CASE " + text + String.join("", cases) + " ELSE " + text + " END";
         return "nullif(" + decoded + ", '')";
     }
