@@ -28,6 +28,10 @@ final class FilterShape {
             "(?i)now|today|tomorrow|yesterday|(current|utc)_(date|time|timestamp)"
                     + "|localtime(stamp)?|cur(date|time)|sysdate|unixepoch|(unix|clock|statement|transaction)_timestamp");
 
+    /** The functions that take the present moment for an argument that is left out. */
+    private static final Set<String> CLOCK_BY_DEFAULT =
+            Words.setOf("age timeofday date time datetime julianday strftime");
+
     private final Query query;
 
     FilterShape(String filter, Syntax syntax) {
@@ -54,7 +58,8 @@ final class FilterShape {
     /** Tells whether it may become true of a row with no write at all. */
     boolean readsClock() {
         return query.tokens().stream()
-                .anyMatch(token -> CLOCK.matcher(token.value()).matches());
+                .anyMatch(token -> CLOCK.matcher(token.value()).matches())
+                || query.calls().stream().anyMatch(call -> CLOCK_BY_DEFAULT.contains(Words.lower(call.name().simple())));
     }
 
     /** Tells whether more rows in the tables that it reads can only make it true of more, as with joins and EXISTS. */

@@ -1,5 +1,10 @@
 package dev.sluice.jdbc.internal.write;
 
+import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.jdbc.internal.sql.QueryReader;
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.access.Mask;
@@ -29,6 +34,8 @@ import java.util.stream.Stream;
  * (bonus <= salary)} does, fails or not according to the secret, and finds it by bisection.
  */
 final class GuessingGuard {
+    private static final String WHOLE_ROW = ".*";
+
     private GuessingGuard() {}
 
     /** The given columns are those that the caller sets, in any row. */
@@ -73,30 +80,26 @@ final class GuessingGuard {
 
     /** Returns the target's columns that a view over it may show behind a hash. */
     private static Set<String> hashedByViews(WriteTarget target) throws SQLException {
-        AccountView view = target.view();
         Set<String> hashed = new HashSet<>();
+        if (!target.restricted()) {
+            return hashed;
+        }
+        AccountView view = target.view();
+        TableName written = target.real().name();
+        Set<String> readers = SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written));
         List<String> own = target.real().columnNames();
-        for (Table table : target.restricted() ? view.outline(view.schemas()) : List.<Table>of()) {
-            Map<String, Mask> masks = table.kind() == TableKind.TABLE ? Map.of() : view.masks(table.name());
-            if (masks.containsValue(Mask.HASH) && readsTarget(table.name(), target)) {
-                for (Map.Entry<String, Mask> mask : masks.entrySet()) {
-                    if (mask.getValue().equals(Mask.HASH)) {
-                        Set<String> words =
-                                view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
-                        own.stream()
-                                .filter(column -> words.stream().anyMatch(column::equalsIgnoreCase))
-                                .forEach(hashed::add);
-                    }
+        for (TableSummary table : view.tables(view.schemas())) {
+            Map<String, Mask> masks = readers.contains(table.name().name()) ? view.masks(table.name()) : Map.of();
+            for (Map.Entry<String, Mask> mask : masks.entrySet()) {
+                if (mask.getValue().equals(Mask.HASH)) {
+                    Set<String> words = view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
+                    own.stream()
+                            .filter(column -> words.stream().anyMatch(column::equalsIgnoreCase))
+                            .forEach(hashed::add);
                 }
             }
         }
         return hashed;
-    }
-
-    private static boolean readsTarget(TableName view, WriteTarget target) throws SQLException {
-        TableName written = target.real().name();
-        return SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written))
-                .contains(view.name());
     }
 
     /** An operator's own mask may be a secret hash too, unless the grant names its column and so vouches for it. */
@@ -111,7 +114,8 @@ final class GuessingGuard {
         Stream<String> ofIndexes = target.real().indexes().stream()
                 .flatMap(index -> Stream.concat(index.columns().stream(), Stream.ofNullable(index.condition())));
         List<String> further = target.dialect().furtherExpressions(target.session(), target.real());
-        Stream<String> ofMasks = target.masks().values().stream().flatMap(mask -> mask.expression().stream());
+        Stream<String> ofMasks = target.masks().values().stream().flatMap(mask -> mask.expression().stream())
+                .map(sql -> mayPassWholeRow(target, sql) ? WHOLE_ROW : sql);
         return Stream.of(
                         target.real().checks().stream(),
                         generated.values().stream(),
@@ -122,9 +126,19 @@ final class GuessingGuard {
                 .toList();
     }
 
+    /** On PostgreSQL, both {@code f(t)} and {@code t.f} give a function the row of {@code t}. */
+    private static boolean mayPassWholeRow(WriteTarget target, String mask) {
+        String table = target.real().name().name();
+        List<String> columns = target.real().columnNames();
+        Syntax syntax = target.engine().policy().syntax();
+        Predicate<String> isColumn = name -> columns.stream().anyMatch(name::equalsIgnoreCase);
+        return QueryReader.read("SELECT (" + Fragments.bind(mask, syntax, name -> "NULL") + "\n)", syntax).names().stream()
+                .anyMatch(name -> name.values().stream().anyMatch(table::equalsIgnoreCase) && !isColumn.test(name.simple()));
+    }
+
     /** Outside a string, a star after a dot stands for the whole row. */
     private static boolean readsBoth(String sql, Set<String> affected, Set<String> secret) {
-        boolean wholeRow = sql.replaceAll("'[^']*'", "").contains(".*");
+        boolean wholeRow = sql.replaceAll("'[^']*'", "").contains(WHOLE_ROW);
         return wholeRow ? !secret.isEmpty() : SqlMentions.hasAny(sql, affected) && SqlMentions.hasAny(sql, secret);
     }
 }

@@ -277,6 +277,58 @@ final class WriteTwinsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "VIEW directory (id, contact) AS SELECT * FROM users",
+                "VIEW directory AS SELECT j.value AS contact FROM users, json_each(json_array(users.email)) j",
+                "VIRTUAL TABLE directory USING fts5(contact, content = users)"
+            })
+    void noGuessReachesAHashUnderAnotherName(String directory) {
+        String schema = "CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT); CREATE " + directory;
+        Policy policy = Policy.open()
+                .mask("users.email", Mask.REDACT)
+                .trustViews("directory")
+                .mask("directory.contact", Mask.HASH);
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotPropose(FORBIDDEN, insert("users", "{`id`: 1, `email`: `guess`}"));
+        }
+    }
+
+    @Test
+    void aFunctionOfAWholeRowReadsEveryColumn() {
+        String schema = """
+                CREATE TABLE seats (team int PRIMARY KEY, level int, pay int); INSERT INTO seats VALUES (2, 0, 5);
+                CREATE TABLE docs (id int PRIMARY KEY, team int); INSERT INTO docs VALUES (1, 2);
+                CREATE FUNCTION active(seats) RETURNS bool IMMUTABLE LANGUAGE sql AS 'SELECT $1.level > $1.pay'
+                """;
+        TestDatabase database = POSTGRES.createDatabase(schema);
+        Draft raise = update("seats", "{`level`: 9}", "team = 2");
+        try (Editor editor =
+                over(database, Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s WHERE s.active)"))) {
+            editor.cannotApply(FORBIDDEN, raise);
+        }
+        for (String mask : List.of("active(seats)", "seats.active")) {
+            try (Editor editor = over(database, Policy.open().mask("seats.pay", Mask.sql(mask)))) {
+                editor.cannotPropose(FORBIDDEN, raise);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "; CREATE POLICY modest ON staff USING (bonus <= salary) WITH CHECK (bonus >= 0)",
+                "; CREATE TABLE clerks (rest int GENERATED ALWAYS AS (salary - bonus) STORED) INHERITS (staff)"
+            })
+    void noPolicyAndNoChildComparesAGuessWithASecret(String more) {
+        String schema =
+                "CREATE TABLE staff (id int PRIMARY KEY, bonus int, salary int); INSERT INTO staff VALUES (1, 1, 5)";
+        try (Editor editor = over(POSTGRES.createDatabase(schema + more), Policy.open().hideColumns("staff.salary"))) {
+            editor.cannotPropose(FORBIDDEN, update("staff", "{`bonus`: 6}", "id = 1"));
+        }
+    }
+
     @Test
     void noGuessReachesAHashThroughAnotherColumnOfAView() {
         String schema = """
@@ -291,15 +343,16 @@ final class WriteTwinsTest {
         }
     }
 
-    @Test
-    void noWriteBringsRowsIntoViewLater() {
+    @ParameterizedTest
+    @ValueSource(strings = {"date('now')", "datetime()", "CURRENT_DATE"})
+    void noWriteBringsRowsIntoViewLater(String clock) {
         String schema = """
                 CREATE TABLE seats (id INTEGER PRIMARY KEY, team INTEGER, starts TEXT, note TEXT);
                 CREATE TABLE docs (id INTEGER PRIMARY KEY, team INTEGER);
                 INSERT INTO seats VALUES (1, 1, '2020-01-01', ''); INSERT INTO docs VALUES (1, 2)
                 """;
         Policy policy =
-                Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s WHERE s.starts <= date('now'))");
+                Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s WHERE s.starts <= " + clock + ")");
         try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
             editor.cannotApply(FORBIDDEN, insert("seats", "{`id`: 2, `team`: 2, `starts`: `2999-01-01`}"));
             editor.write(update("seats", "{`note`: `kept`}", "id = 1"));

@@ -81,7 +81,7 @@ final class PostgresWrites implements WriteDialect {
     private static final String PROXIES = """
             WITH RECURSIVE reader (name, class, object) AS (
               SELECT v.relname, r.tableoid, r.oid FROM pg_catalog.pg_rewrite r
-              JOIN pg_catalog.pg_class v ON v.oid = r.ev_class WHERE v.oid >= 16384 AND v.relkind = 'v'
+              JOIN pg_catalog.pg_class v ON v.oid = r.ev_class WHERE v.oid >= 16384 AND v.relkind IN ('v', 'm')
               UNION ALL SELECT p.proname, p.tableoid, p.oid FROM pg_catalog.pg_proc p WHERE p.oid >= 16384),
             above (oid) AS (
               SELECT oid FROM pg_catalog.pg_class WHERE relname = ?::text
@@ -90,17 +90,18 @@ final class PostgresWrites implements WriteDialect {
               SELECT oid, relname FROM pg_catalog.pg_class WHERE relname = ?::text
               UNION SELECT i.inhrelid, below.root FROM pg_catalog.pg_inherits i JOIN below ON i.inhparent = below.oid)
             SELECT name, pg_catalog.string_agg(DISTINCT source, ' ') FROM (
-              SELECT r.name, coalesce(c.relname, p.proname)::text AS source FROM reader r
+              SELECT r.name, coalesce(c.relname, p.proname, t.typname)::text AS source FROM reader r
               JOIN pg_catalog.pg_depend d ON d.classid = r.class AND d.objid = r.object
               LEFT JOIN pg_catalog.pg_class c ON c.tableoid = d.refclassid AND c.oid = d.refobjid
               LEFT JOIN pg_catalog.pg_proc p ON p.tableoid = d.refclassid AND p.oid = d.refobjid
+              LEFT JOIN pg_catalog.pg_type t ON t.tableoid = d.refclassid AND t.oid = d.refobjid
               UNION ALL SELECT p.proname, p.prosrc FROM pg_catalog.pg_proc p
               JOIN pg_catalog.pg_language l ON l.oid = p.prolang WHERE p.oid >= 16384 AND l.lanname NOT IN ('c', 'internal')
               UNION ALL SELECT c.relname, (SELECT root::text FROM below LIMIT 1) FROM pg_catalog.pg_class c
               WHERE c.oid IN (SELECT oid FROM above UNION SELECT oid FROM below)) sources
             WHERE source IS NOT NULL GROUP BY name""";
 
-    /** The checks, indexes, partition keys and row security of the table and all below it. */
+    /** The checks, indexes, generated columns, partition keys and row security of the table and all below it. */
     private static final String EXPRESSIONS = """
             WITH RECURSIVE family (oid) AS (
               SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -110,9 +111,13 @@ final class PostgresWrites implements WriteDialect {
               SELECT conbin FROM pg_catalog.pg_constraint WHERE conrelid = f.oid
               UNION ALL SELECT indexprs FROM pg_catalog.pg_index WHERE indrelid = f.oid
               UNION ALL SELECT indpred FROM pg_catalog.pg_index WHERE indrelid = f.oid
-              UNION ALL SELECT partexprs FROM pg_catalog.pg_partitioned_table WHERE partrelid = f.oid
-              UNION ALL SELECT coalesce(polwithcheck, polqual) FROM pg_catalog.pg_policy WHERE polrelid = f.oid) e (tree)
-            WHERE e.tree IS NOT NULL""";
+              UNION ALL SELECT d.adbin FROM pg_catalog.pg_attrdef d JOIN pg_catalog.pg_attribute a
+                ON (a.attrelid, a.attnum) = (d.adrelid, d.adnum) WHERE d.adrelid = f.oid AND a.attgenerated <> ''
+              UNION ALL SELECT polqual FROM pg_catalog.pg_policy WHERE polrelid = f.oid
+              UNION ALL SELECT polwithcheck FROM pg_catalog.pg_policy WHERE polrelid = f.oid) e (tree)
+            WHERE e.tree IS NOT NULL
+            UNION ALL SELECT pg_catalog.pg_get_partkeydef(p.partrelid)
+            FROM family f JOIN pg_catalog.pg_partitioned_table p ON p.partrelid = f.oid""";
 
     private static final String ROW_SECURITY = """
             SELECT n.nspname, c.relname, ARRAY(SELECT p.polname FROM pg_catalog.pg_policy p

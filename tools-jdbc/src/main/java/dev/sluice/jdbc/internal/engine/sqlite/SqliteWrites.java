@@ -144,7 +144,7 @@ final class SqliteWrites implements WriteDialect {
     public Map<String, String> proxies(Session session, TableName table) throws SQLException {
         return session
                 .query(
-                        "SELECT name, sql FROM sqlite_master WHERE type = 'view'",
+                        "SELECT name, sql FROM sqlite_master WHERE type = 'view' OR sql LIKE 'CREATE VIRTUAL %'",
                         row -> Map.entry(row.getString(1), row.getString(2)))
                 .stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));

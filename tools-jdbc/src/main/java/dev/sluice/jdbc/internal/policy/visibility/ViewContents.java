@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.sql.FromItem;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.policy.rule.Rule;
@@ -83,22 +84,22 @@ final class ViewContents {
 
     /** Only a single SELECT from stored tables, which renames no column by its position, is looked into. */
     Optional<Set<String>> wordsBehind(Relation view, String column) throws SQLException {
+        if (view.kind() != Relation.Kind.DERIVED) {
+            return Optional.of(Set.of());
+        }
         Query query = derivations.definitionOf(view).orElse(null);
-        boolean overTables = derivations
-                .sourcesOf(view)
-                .filter(sources -> sources.stream().noneMatch(source -> source.kind() == Relation.Kind.DERIVED))
-                .isPresent();
+        List<Relation> sources = derivations.sourcesOf(view).orElse(List.of());
         if (query == null
-                || !overTables
+                || sources.isEmpty()
+                || sources.stream().anyMatch(source -> source.kind() == Relation.Kind.DERIVED)
                 || query.blocks().size() != 1
                 || !query.commonTables().isEmpty()
-                || query.tables().stream()
-                        .anyMatch(table -> table.alias().flatMap(Alias::columns).isPresent())) {
+                || !query.blocks().get(0).allItems().stream().allMatch(ViewContents::isPlainTableOrJoin)) {
             return Optional.empty();
         }
         List<SelectItem> items = SelectItem.allOf(query, query.blocks().get(0));
-        List<String> names = directory.fields(view).stream().map(Field::name).toList();
-        if (items.size() == 1 && items.get(0).isStar(query) && query.tables().size() == 1) {
+        List<String> names = namesOf(view);
+        if (items.size() == 1 && items.get(0).isStar(query) && names.equals(namesOf(sources.get(0)))) {
             return Optional.of(Set.of(column));
         }
         return Optional.of(names.indexOf(column))
@@ -107,6 +108,15 @@ final class ViewContents {
                         .map(Token::value)
                         .collect(toSet()))
                 .filter(words -> !words.contains("*"));
+    }
+
+    private static boolean isPlainTableOrJoin(FromItem item) {
+        return (item.table().isPresent() || !item.nested().isEmpty())
+                && item.alias().flatMap(Alias::columns).isEmpty();
+    }
+
+    private List<String> namesOf(Relation relation) throws SQLException {
+        return directory.fields(relation).stream().map(Field::name).toList();
     }
 
     ViewOrder orderOf(Relation view, List<ShownColumn> shown) throws SQLException {
