@@ -58,8 +58,10 @@ final class FilterShape {
     /** Tells whether it may become true of a row with no write at all. */
     boolean readsClock() {
         return query.tokens().stream()
-                .anyMatch(token -> CLOCK.matcher(token.value()).matches())
-                || query.calls().stream().anyMatch(call -> CLOCK_BY_DEFAULT.contains(Words.lower(call.name().simple())));
+                        .anyMatch(token -> CLOCK.matcher(token.value()).matches())
+                || query.calls().stream()
+                        .anyMatch(call -> CLOCK_BY_DEFAULT.contains(
+                                Words.lower(call.name().simple())));
     }
 
     /** Tells whether more rows in the tables that it reads can only make it true of more, as with joins and EXISTS. */

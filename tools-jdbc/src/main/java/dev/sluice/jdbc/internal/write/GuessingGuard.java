@@ -1,20 +1,17 @@
 package dev.sluice.jdbc.internal.write;
 
-import dev.sluice.jdbc.internal.catalog.TableSummary;
-import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.QueryReader;
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.access.Mask;
 import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Texts;
-import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
-import dev.sluice.jdbc.internal.catalog.TableKind;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.AccountView;
+import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.jdbc.internal.sql.QueryReader;
+import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -23,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -86,13 +84,15 @@ final class GuessingGuard {
         }
         AccountView view = target.view();
         TableName written = target.real().name();
-        Set<String> readers = SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written));
+        Set<String> readers =
+                SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written));
         List<String> own = target.real().columnNames();
         for (TableSummary table : view.tables(view.schemas())) {
             Map<String, Mask> masks = readers.contains(table.name().name()) ? view.masks(table.name()) : Map.of();
             for (Map.Entry<String, Mask> mask : masks.entrySet()) {
                 if (mask.getValue().equals(Mask.HASH)) {
-                    Set<String> words = view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
+                    Set<String> words =
+                            view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
                     own.stream()
                             .filter(column -> words.stream().anyMatch(column::equalsIgnoreCase))
                             .forEach(hashed::add);
@@ -114,7 +114,8 @@ final class GuessingGuard {
         Stream<String> ofIndexes = target.real().indexes().stream()
                 .flatMap(index -> Stream.concat(index.columns().stream(), Stream.ofNullable(index.condition())));
         List<String> further = target.dialect().furtherExpressions(target.session(), target.real());
-        Stream<String> ofMasks = target.masks().values().stream().flatMap(mask -> mask.expression().stream())
+        Stream<String> ofMasks = target.masks().values().stream()
+                .flatMap(mask -> mask.expression().stream())
                 .map(sql -> mayPassWholeRow(target, sql) ? WHOLE_ROW : sql);
         return Stream.of(
                         target.real().checks().stream(),
@@ -132,8 +133,11 @@ final class GuessingGuard {
         List<String> columns = target.real().columnNames();
         Syntax syntax = target.engine().policy().syntax();
         Predicate<String> isColumn = name -> columns.stream().anyMatch(name::equalsIgnoreCase);
-        return QueryReader.read("SELECT (" + Fragments.bind(mask, syntax, name -> "NULL") + "\n)", syntax).names().stream()
-                .anyMatch(name -> name.values().stream().anyMatch(table::equalsIgnoreCase) && !isColumn.test(name.simple()));
+        return QueryReader.read("SELECT (" + Fragments.bind(mask, syntax, name -> "NULL") + "\n)", syntax)
+                .names()
+                .stream()
+                .anyMatch(name ->
+                        name.values().stream().anyMatch(table::equalsIgnoreCase) && !isColumn.test(name.simple()));
     }
 
     /** Outside a string, a star after a dot stands for the whole row. */

@@ -301,6 +301,42 @@ final class TwinPairsTest {
         }
     }
 
+    @Test
+    void aPathIntoAValueMayBearTheNamesOfAHiddenTable() {
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(SALES), Policy.open().hideTables("sales"))) {
+            assertThat(caller.rows("SELECT (r).public.sales FROM (SELECT p AS public FROM (SELECT 1 AS sales) p) r"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void noTableIsAskedWhetherItIsASequence() {
+        try (Caller caller =
+                Ruled.by(MARIADB.createDatabase(SALES), Policy.open().hideTables("sales"))) {
+            caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT sales.currval FROM dual");
+        }
+    }
+
+    @Test
+    void anUnknownExtensionsFunctionIsGivenNoTextThatItCouldRun() {
+        String schema = SALES + """
+                ; CREATE EXTENSION lo; CREATE EXTENSION unaccent;
+                CREATE FUNCTION total(source text) RETURNS int IMMUTABLE LANGUAGE plpgsql
+                    AS 'DECLARE n int; BEGIN EXECUTE ''SELECT sum(amount) FROM '' || source INTO n; RETURN n; END';
+                CREATE FUNCTION compiled(int) RETURNS int STABLE LANGUAGE internal AS 'int4abs';
+                CREATE FUNCTION twice(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT 2 * $1';
+                ALTER EXTENSION lo ADD FUNCTION total; ALTER EXTENSION lo ADD FUNCTION compiled;
+                ALTER EXTENSION lo ADD FUNCTION twice
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().hideTables("sales"))) {
+            caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT total('public.sales')");
+            caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT compiled(1)");
+            assertThat(caller.rows("SELECT twice(2), unaccent('é')")).isEqualTo("[[4,\"e\"]]");
+        }
+    }
+
     static Stream<TestEngine> mySqlFamily() {
         return Stream.of(MYSQL, MARIADB);
     }

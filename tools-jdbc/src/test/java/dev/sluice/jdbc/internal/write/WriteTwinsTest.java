@@ -324,7 +324,8 @@ final class WriteTwinsTest {
     void noPolicyAndNoChildComparesAGuessWithASecret(String more) {
         String schema =
                 "CREATE TABLE staff (id int PRIMARY KEY, bonus int, salary int); INSERT INTO staff VALUES (1, 1, 5)";
-        try (Editor editor = over(POSTGRES.createDatabase(schema + more), Policy.open().hideColumns("staff.salary"))) {
+        try (Editor editor =
+                over(POSTGRES.createDatabase(schema + more), Policy.open().hideColumns("staff.salary"))) {
             editor.cannotPropose(FORBIDDEN, update("staff", "{`bonus`: 6}", "id = 1"));
         }
     }

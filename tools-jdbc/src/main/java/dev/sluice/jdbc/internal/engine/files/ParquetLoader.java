@@ -80,7 +80,8 @@ final class ParquetLoader {
                     .filter(field -> field.path().size() == 1 && field.column().equalsIgnoreCase(key))
                     .count();
             if (partsWithIt < source.files().size()) {
-                String folder = "CAST(" + folderValue(key, file) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
+                String folder =
+                        "CAST(" + folderValue(key, file) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
                 values.merge(name, folder, (own, other) -> "coalesce(" + own + ", " + other + ")");
             }
         }

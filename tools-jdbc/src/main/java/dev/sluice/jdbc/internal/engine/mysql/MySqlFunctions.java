@@ -80,6 +80,12 @@ final class MySqlFunctions {
 
     private static void refuseSequences(List<Token> tokens, Clearance clearance) {
         for (int i = 2; i < tokens.size(); i++) {
+            // As MariaDB spells them in its mode for Oracle.
+            if (clearance.restricted()
+                    && tokens.get(i - 1).is(".")
+                    && tokens.get(i).value().matches("(?i)currval|nextval")) {
+                throw Refusals.describesSystem(Words.lower(tokens.get(i).value()));
+            }
             if (tokens.get(i).is("FOR") && tokens.get(i - 1).is("VALUE")) {
                 if (tokens.get(i - 2).is("NEXT") && !clearance.allows("", "nextval")) {
                     throw Refusals.hasEffects("nextval");

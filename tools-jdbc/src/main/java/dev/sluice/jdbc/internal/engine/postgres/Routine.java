@@ -17,6 +17,8 @@ import java.util.Map;
  * @param compiled whether it is written in C
  * @param takesRow whether a table's row fits its first argument
  * @param namesObjects whether it takes or returns an object's name, or an identifier that it may look up
+ * @param extension the name of the one that it belongs to, or an empty text
+ * @param firstText the place of its first argument that could hold SQL or a table's name, counted from 1; or 0
  */
 record Routine(
         String calledBy,
@@ -29,7 +31,9 @@ record Routine(
         int fewestArguments,
         int mostArguments,
         boolean takesRow,
-        boolean namesObjects) {
+        boolean namesObjects,
+        String extension,
+        int firstText) {
 
     static final int FIRST_USER_OID = 16_384;
 
@@ -50,9 +54,7 @@ record Routine(
     private static final String QUERY = """
             SELECT called.name, n.nspname, p.proname, n.nspname = ANY (pg_catalog.current_schemas(true)),
                    CASE WHEN p.oid < 16384 THEN 'BUILT_IN'
-                        WHEN (SELECT true FROM pg_catalog.pg_depend d
-                              WHERE d.classid = p.tableoid AND d.objid = p.oid AND d.deptype = 'e' LIMIT 1)
-                        THEN 'EXTENSION' ELSE 'USER' END,
+                        WHEN owner.extname IS NOT NULL THEN 'EXTENSION' ELSE 'USER' END,
                    CASE greatest(p.provolatile::text, (
                             SELECT pg_catalog.max(s.provolatile::text)
                             FROM pg_catalog.pg_aggregate a JOIN pg_catalog.pg_proc s ON s.oid = ANY (ARRAY[
@@ -69,10 +71,16 @@ record Routine(
                                        THEN p.provariadic ELSE p.proargtypes[0] END),
                    (p.proargtypes::oid[] || p.prorettype) && (
                        '{regclass,regtype,regproc,regprocedure,regoper,regoperator,regrole,regnamespace,aclitem}'
-                       || CASE p.provolatile WHEN 'i' THEN '{}' ELSE '{oid,cstring}' END::regtype[])::oid[]
+                       || CASE p.provolatile WHEN 'i' THEN '{}' ELSE '{oid,cstring}' END::regtype[])::oid[],
+                   coalesce(owner.extname, ''),
+                   CASE WHEN p.oid < 16384 THEN 0 ELSE coalesce((
+                       SELECT pg_catalog.min(a.place) FROM pg_catalog.unnest(p.proargtypes::oid[]) WITH ORDINALITY a (type, place)
+                       WHERE a.type = ANY ('{text,varchar,bpchar,name,text[],varchar[],name[],json,jsonb}'::regtype[]::oid[])), 0) END
             FROM (%s) called (name, function)
             JOIN pg_catalog.pg_proc p ON p.oid = called.function
             JOIN pg_catalog.pg_namespace n ON n.oid = p.pronamespace
+            LEFT JOIN LATERAL (SELECT e.extname FROM pg_catalog.pg_depend d JOIN pg_catalog.pg_extension e ON e.oid = d.refobjid
+                               WHERE d.classid = p.tableoid AND d.objid = p.oid AND d.deptype = 'e' LIMIT 1) owner ON true
             WHERE p.prokind <> 'p' AND 'internal'::regtype::oid <> ALL (p.proargtypes::oid[])
             """;
     private static final String BY_NAME = "SELECT proname, oid FROM pg_catalog.pg_proc WHERE proname = ANY (?::name[])";
@@ -113,7 +121,9 @@ record Routine(
                 Integer.parseInt(row.get(7)),
                 Integer.parseInt(row.get(8)),
                 isTrue(row.get(9)),
-                isTrue(row.get(10)));
+                isTrue(row.get(10)),
+                row.get(11),
+                Integer.parseInt(row.get(12)));
     }
 
     static boolean isTrue(String value) {

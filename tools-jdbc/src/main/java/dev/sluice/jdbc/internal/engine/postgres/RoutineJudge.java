@@ -12,6 +12,7 @@ final class RoutineJudge {
     private static final NameList MISLEADING = new NameList("""
             table_to_xml* schema_to_xml* database_to_xml* txid_current pg_current_xact_id crosstab* connectby
             xpath_table xslt_process dblink* http http_* pgr_* pg_file_* pg_logdir_ls fmgr_* st_mapalgebra* _st_mapalgebra
+            _st_valuecount st_valuecount st_valuepercent standardize_address
             """);
 
     /** Declared volatile, although they only compute or describe. */
@@ -49,10 +50,16 @@ final class RoutineJudge {
             pg_typeof pg_size_pretty pg_size_bytes pg_sleep* pg_lsn pg_wal_lsn_diff pg_timezone_* pg_client_encoding
             """);
 
-    /** PostGIS's overloads for rasters and topologies, which read no more than their own extension's settings. */
+    /** The extensions whose compiled functions read no table of a user's. Of any other, only the signatures are known. */
+    private static final NameList COMPUTING_EXTENSIONS = new NameList("""
+            btree_gin btree_gist citext cube earthdistance fuzzystrmatch hstore intagg intarray isn ltree pg_trgm pgcrypto
+            postgis postgis_sfcgal seg tablefunc unaccent uuid-ossp vector
+            """);
+
+    /** PostGIS's overloads for rasters and topologies, and TimescaleDB's buckets. They read no table of a user's. */
     private static final NameList SELF_CONTAINED = new NameList("""
             st_srid geometrytype st_geometrytype st_intersection st_summary st_symmetricdifference st_rotation
-            st_setbandnodatavalue st_setvalue st_asrasteragg
+            st_setbandnodatavalue st_setvalue st_asrasteragg time_bucket time_bucket_gapfill locf interpolate
             """);
 
     private RoutineJudge() {}
@@ -88,17 +95,25 @@ final class RoutineJudge {
     }
 
     private static void checkRestricted(Routine routine) {
-        boolean readsDatabase = routine.volatility() != Volatility.IMMUTABLE;
         boolean describes = DESCRIBING.contains(routine.name()) || routine.namesObjects();
         if (describes && !COMPUTING.contains(routine.name())) {
             throw Refusals.describesSystem(routine.calledBy());
         }
-        if (routine.origin() == Origin.EXTENSION
-                && readsDatabase
-                && !routine.compiled()
-                && !SELF_CONTAINED.contains(routine.name())) {
+        if (routine.origin() == Origin.EXTENSION && !SELF_CONTAINED.contains(routine.name()) && mayRead(routine)) {
             throw Refusals.bypassesPolicy(
                     routine.schema().equals("topology") ? "topology." + routine.name() : routine.calledBy());
         }
+    }
+
+    /** A function that takes a text may paste it into SQL, whatever it is declared to be. Operators are trusted further. */
+    private static boolean mayRead(Routine routine) {
+        boolean immutable = routine.volatility() == Volatility.IMMUTABLE;
+        if (COMPUTING_EXTENSIONS.contains(routine.extension())
+                || !routine.calledBy().equals(routine.name())) {
+            return !immutable && !routine.compiled();
+        }
+        // A raster's functions share their names with a geometry's, and take a table only as their first argument.
+        return !immutable
+                || (routine.extension().equals("postgis_raster") ? routine.firstText() == 1 : routine.firstText() > 0);
     }
 }

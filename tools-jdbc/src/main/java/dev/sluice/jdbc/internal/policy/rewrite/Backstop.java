@@ -47,7 +47,7 @@ final class Backstop {
             Token token = tokens.get(i);
             if (query.syntax().mayName(token) && !splice.touches(token.span()) && !isDot(i + 1)) {
                 words.add(token.value());
-                if (i > 1 && isDot(i - 1) && !columns.contains(token)) {
+                if (i > 1 && isDot(i - 1) && !columns.contains(token) && !isField(i)) {
                     qualified
                             .computeIfAbsent(
                                     List.of(tokens.get(i - 2).value(), token.value()), key -> new ArrayList<>())
@@ -142,6 +142,17 @@ final class Backstop {
             }
         }
         return found;
+    }
+
+    /** Tells whether a word ends a path into a value, as in {@code (address).town.name}. */
+    private boolean isField(int index) {
+        int start = index;
+        while (start > 1 && isDot(start - 1) && query.tokens().get(start - 2).isName()) {
+            start -= 2;
+        }
+        return start > 1
+                && isDot(start - 1)
+                && query.tokens().get(start - 2).key().matches("[)\\]}]");
     }
 
     private boolean isDot(int index) {

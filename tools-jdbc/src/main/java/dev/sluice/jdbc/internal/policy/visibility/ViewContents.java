@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.sql.FromItem;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.policy.rule.Rule;
@@ -8,6 +7,7 @@ import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Alias;
+import dev.sluice.jdbc.internal.sql.FromItem;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.SelectItem;
