@@ -17,6 +17,11 @@ public record Literal(String sql, Kind kind, boolean quoted) {
         OTHER
     }
 
+    /** Tells whether it is an instant, to compare with which a timestamp of no zone is converted, and may overflow. */
+    public boolean hasZone() {
+        return sql.endsWith(" with time zone)");
+    }
+
     public boolean isTemporal() {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP;
     }

@@ -136,7 +136,9 @@ public interface PolicyDialect {
             case TIME ->
                 type.equals("date")
                         ? literal.kind() == Literal.Kind.DATE
-                        : literal.isTemporal() && type.matches("timestamp(\\(\\d\\))?( with time zone)?");
+                        : literal.isTemporal()
+                                && type.matches("timestamp(\\(\\d\\))?( with time zone)?")
+                                && (type.endsWith("zone") || !literal.hasZone());
             default -> type.equals("boolean") && literal.kind() == Literal.Kind.BOOLEAN;
         };
     }

@@ -327,13 +327,41 @@ final class TwinPairsTest {
                 CREATE FUNCTION compiled(int) RETURNS int STABLE LANGUAGE internal AS 'int4abs';
                 CREATE FUNCTION twice(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT 2 * $1';
                 ALTER EXTENSION lo ADD FUNCTION total; ALTER EXTENSION lo ADD FUNCTION compiled;
-                ALTER EXTENSION lo ADD FUNCTION twice
+                CREATE FUNCTION act(int) RETURNS void IMMUTABLE LANGUAGE sql AS '';
+                ALTER EXTENSION lo ADD FUNCTION twice; ALTER EXTENSION unaccent ADD FUNCTION act
                 """;
         try (Caller caller =
                 Ruled.by(POSTGRES.createDatabase(schema), Policy.open().hideTables("sales"))) {
             caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT total('public.sales')");
             caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT compiled(1)");
+            caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT act(1)");
             assertThat(caller.rows("SELECT twice(2), unaccent('é')")).isEqualTo("[[4,\"e\"]]");
+        }
+    }
+
+    @Test
+    void noTimestampOfAHiddenRowIsConvertedToAnInstant() {
+        String schema = """
+                CREATE TABLE visits (id int PRIMARY KEY, tenant int, who text, ts timestamp); CREATE TABLE guests AS SELECT 1 AS t;
+                INSERT INTO visits VALUES (1, 1, 'a', '2020-01-01'), (2, 2, 'SECRET', '294247-01-10 04:00:54.775806'),
+                    (3, 1, 'z', '2020-01-01')
+                """;
+        Policy policy = Policy.open().rows("visits", "tenant IN (SELECT t FROM guests) OR tenant = :tenant");
+        try (Caller caller = Ruled.by(DUCKDB.createDatabase(schema), policy)) {
+            assertThat(caller.rows("SELECT id FROM visits WHERE who = 'SECRET' AND ts < now()"))
+                    .isEqualTo("[]");
+        }
+    }
+
+    @Test
+    void noGeneratedColumnTellsARowsPartition() {
+        String schema = """
+                CREATE TABLE tests (id int, sick bool, part oid GENERATED ALWAYS AS (tableoid) STORED) PARTITION BY LIST (sick);
+                CREATE TABLE tests_all PARTITION OF tests DEFAULT; INSERT INTO tests VALUES (1, true)
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().hideColumns("tests.sick"))) {
+            assertThat(caller.rows("SELECT * FROM tests")).isEqualTo("[[1]]");
         }
     }
 

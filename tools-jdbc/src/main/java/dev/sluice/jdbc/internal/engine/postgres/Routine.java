@@ -13,7 +13,8 @@ import java.util.Map;
  *
  * @param calledBy the name or operator that was asked about
  * @param onPath whether this session finds it without its schema
- * @param volatility the worst among the function and, for an aggregate, those that it runs
+ * @param volatility the worst among the function and, for an aggregate, those that it runs. An extension's that
+ *     returns {@code void} is there for its effects, and counts as volatile
  * @param compiled whether it is written in C
  * @param takesRow whether a table's row fits its first argument
  * @param namesObjects whether it takes or returns an object's name, or an identifier that it may look up
@@ -55,7 +56,7 @@ record Routine(
             SELECT called.name, n.nspname, p.proname, n.nspname = ANY (pg_catalog.current_schemas(true)),
                    CASE WHEN p.oid < 16384 THEN 'BUILT_IN'
                         WHEN owner.extname IS NOT NULL THEN 'EXTENSION' ELSE 'USER' END,
-                   CASE greatest(p.provolatile::text, (
+                   CASE greatest(p.provolatile::text, CASE WHEN owner.extname IS NOT NULL AND p.prorettype = 'void'::regtype THEN 'v' END, (
                             SELECT pg_catalog.max(s.provolatile::text)
                             FROM pg_catalog.pg_aggregate a JOIN pg_catalog.pg_proc s ON s.oid = ANY (ARRAY[
                                 a.aggtransfn, a.aggfinalfn, a.aggcombinefn, a.aggserialfn, a.aggdeserialfn,
