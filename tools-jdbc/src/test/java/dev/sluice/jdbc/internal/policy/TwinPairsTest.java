@@ -365,6 +365,24 @@ final class TwinPairsTest {
         }
     }
 
+    @Test
+    void aParentsRowsDoNotComeInTheOrderOfAChildsOwnColumn() {
+        String schema = """
+                CREATE TABLE people (id int); CREATE TABLE staff (pay int, pad char(900) DEFAULT 'x') INHERITS (people);
+                ALTER TABLE staff ALTER pad SET STORAGE plain; CREATE INDEX ON staff (pay, id);
+                INSERT INTO staff (id, pay) SELECT n, -n FROM generate_series(1, 300) n;
+                CREATE VIEW everyone AS SELECT id FROM people
+                """;
+        try (Caller caller = Ruled.by(
+                POSTGRES.createDatabase(schema, "VACUUM ANALYZE people, staff"),
+                Policy.open().hideColumns("*.pay"))) {
+            assertThat(caller.rows("SELECT * FROM people LIMIT 2")).isEqualTo("[[1],[2]]");
+            assertThat(caller.call("describe_table", "table", "people").toString())
+                    .doesNotContain("pay");
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM everyone");
+        }
+    }
+
     static Stream<TestEngine> mySqlFamily() {
         return Stream.of(MYSQL, MARIADB);
     }

@@ -47,7 +47,12 @@ final class PostgresRelations implements Relations {
     private static final String NAMED_IGNORING_CASE = RELATIONS.formatted("pg_catalog.pg_class c")
             + "AND (pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')";
 
-    /** What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a partition's bound. A domain is judged by the type beneath it. Only "C" is safe beside the default: two others cannot be compared. */
+    /**
+     * What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a
+     * partition's bound. A child's own indexed column could rank the parent's rows, so the parent is given it too, in a
+     * type that keeps it hidden. A domain is judged by the type beneath it. Only "C" is safe beside the default
+     * collation: two others cannot be compared.
+     */
     private static final String FIELDS = PostgresViews.passingOverPrivileges("""
             SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
                    CASE WHEN t.typtype = 'd' THEN t.typbasetype ELSE t.oid END, a.attcollation,
@@ -64,7 +69,12 @@ final class PostgresRelations implements Relations {
                     SELECT wanted UNION SELECT i.inhrelid FROM member JOIN pg_catalog.pg_inherits i ON i.inhparent = member.oid)
                   SELECT oid FROM member) AS members
                 FROM pg_catalog.pg_class WHERE oid = wanted OFFSET 0) c,
-              LATERAL (SELECT * FROM pg_catalog.pg_attribute WHERE attrelid = wanted AND attnum > 0 OFFSET 0) a,
+              LATERAL (SELECT attrelid, attname, attnum, atttypid, attcollation FROM pg_catalog.pg_attribute
+                WHERE attrelid = wanted AND attnum > 0 AND NOT attisdropped
+                UNION ALL SELECT wanted, attname, 32000::int2, 'regclass'::regtype::oid, 0 FROM pg_catalog.pg_attribute
+                WHERE c.relkind = 'r' AND pg_catalog.cardinality(c.members) > 1 AND attrelid = ANY (c.members)
+                  AND attnum > 0 AND NOT attisdropped
+                GROUP BY attname HAVING pg_catalog.bool_and(attrelid <> wanted)) a,
               LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t,
               LATERAL (SELECT
                   pg_catalog.string_agg(CASE WHEN m.attgenerated <> '' THEN
@@ -80,8 +90,8 @@ final class PostgresRelations implements Relations {
                       WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
                         AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family
-            WHERE NOT a.attisdropped
-            ORDER BY a.attrelid, a.attnum
+            WHERE a.attnum < 32000 OR family.indexed
+            ORDER BY a.attrelid, a.attnum, a.attname
             """.formatted(
                     PostgresTypes.TELLS_OF_CATALOG.formatted("p.oid <> t.oid AND " + PostgresTypes.CHECKS_BY_READING),
                     PostgresTypes.CHECKS_BY_READING));
