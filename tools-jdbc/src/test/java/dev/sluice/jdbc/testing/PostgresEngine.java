@@ -51,7 +51,7 @@ final class PostgresEngine extends ServerEngine {
         String data = "--pgdata=" + folder.resolve("data");
         String control = initdb.toRealPath().resolveSibling("pg_ctl").toString();
         // The zone is neither UTC nor the JVM's, and neither may change a value.
-        String settings = "-p %d -k %s -h 127.0.0.1 -F -c timezone=Asia/Kathmandu -c max_connections=300";
+        String settings = "-p %d -k %s -h 127.0.0.1 -F -c timezone=Asia/Kathmandu -c max_connections=300 -c jit=off";
 
         Programs.run(Programs.unprivileged(List.of(
                 initdb.toString(),

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The engine's live answers about everything that can stand in a FROM clause. Nothing may be kept between calls. */
 public interface Relations {
@@ -46,5 +47,10 @@ public interface Relations {
     /** Returns the direct parents of every partition and child table. */
     default Map<TableName, List<TableName>> parents() throws SQLException {
         return Map.of();
+    }
+
+    /** Returns the tables that have children of their own kind, across which no key is unique as it is across partitions. */
+    default Set<TableName> withChildTables() throws SQLException {
+        return Set.of();
     }
 }

@@ -31,6 +31,7 @@ final class KeptRelations implements Relations {
         NAMED_IGNORING_CASE,
         FIELDS,
         ORIGINS,
+        WITH_CHILD_TABLES,
         PARENTS
     }
 
@@ -146,6 +147,11 @@ final class KeptRelations implements Relations {
     @Override
     public Map<TableName, List<TableName>> parents() throws SQLException {
         return answers().get(Question.PARENTS, () -> Map.copyOf(relations.parents()));
+    }
+
+    @Override
+    public Set<TableName> withChildTables() throws SQLException {
+        return answers().get(Question.WITH_CHILD_TABLES, relations::withChildTables);
     }
 
     private Answers answers() throws SQLException {

@@ -21,6 +21,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.access.Tenant;
+import dev.sluice.jdbc.JdbcConnection;
 import dev.sluice.jdbc.testing.Caller;
 import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngine;
@@ -380,6 +381,75 @@ final class TwinPairsTest {
             assertThat(caller.call("describe_table", "table", "people").toString())
                     .doesNotContain("pay");
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM everyone");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void theFiltersOfATenantAreKnownNotToFail(TestEngine engine) {
+        String schema = """
+                CREATE TABLE orgs (id INTEGER PRIMARY KEY);
+                CREATE TABLE clients (id INTEGER PRIMARY KEY, org INTEGER, FOREIGN KEY (org) REFERENCES orgs (id));
+                CREATE TABLE bills (id INTEGER PRIMARY KEY, client INTEGER, FOREIGN KEY (client) REFERENCES clients (id));
+                CREATE TABLE mails (bill INTEGER, email VARCHAR(9), FOREIGN KEY (bill) REFERENCES bills (id));
+                INSERT INTO orgs VALUES (1); INSERT INTO clients VALUES (1, 1); INSERT INTO bills VALUES (1, 1);
+                INSERT INTO mails VALUES (1, 'a@b.c')
+                """;
+        Policy policy = Policy.open()
+                .tenant(Tenant.of("orgs.id", "tenant"))
+                .mask("mails.email", Mask.REDACT)
+                .lookup("mails.email");
+        try (Caller caller = Ruled.by(engine.createDatabase(schema), policy)) {
+            assertThat(caller.call("preview_rows", "table", "mails", "match", Map.of("email", "a@b.c"))
+                            .path("rows"))
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void noKeyThatMatchesTwoTenantsRowsGivesItsOwnToBoth() {
+        String schema = """
+                CREATE TABLE orgs (id int PRIMARY KEY); INSERT INTO orgs VALUES (1), (2);
+                CREATE TABLE shops (code %s PRIMARY KEY, org int NOT NULL REFERENCES orgs); %s;
+                CREATE TABLE notes (shop %s NOT NULL REFERENCES shops (code), body text); INSERT INTO notes VALUES (%s, 'SECRET')
+                """;
+        String child =
+                "CREATE TABLE kiosks () INHERITS (shops); INSERT INTO shops VALUES (7, 2); INSERT INTO kiosks VALUES (7, 1)";
+        for (TestDatabase database : List.of(
+                SQLITE.createDatabase(
+                        schema.formatted("text", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
+                POSTGRES.createDatabase(schema.formatted(
+                        "varchar(9)", "INSERT INTO shops VALUES ('a ', 1), ('a', 2)", "char(9)", "'a'")),
+                POSTGRES.createDatabase(schema.formatted("int", child, "int", "7")))) {
+            try (Caller caller = Ruled.by(database, Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
+                assertThat(caller.rows("SELECT count(*) FROM shops")).isEqualTo("[[1]]");
+                assertThat(caller.result("run_select", "sql", "SELECT * FROM notes")
+                                .json())
+                        .doesNotContain("SECRET");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aLongNumberIsNeverRoundedToItsNeighbour(TestEngine engine) {
+        long own = 1234567890123456789L;
+        JdbcConnection connection = JdbcConnection.of(engine.createDatabase(
+                        "CREATE TABLE notes (id INT, org BIGINT, wide DECIMAL(20)); INSERT INTO notes VALUES (1, %1$d, %1$d), (2, %2$d, %2$d)"
+                                .formatted(own, own + 1))
+                .url());
+        Map<String, Object> attributes = Map.of("org", own, "orgs", List.of(own, 5L), "claim", String.valueOf(own));
+        for (String rule :
+                List.of("org = :org", "(:claim = notes.org)", "id > 0 AND org IN (:orgs)", "wide IN (:org)")) {
+            try (Caller caller = Ruled.by(connection, Policy.open().rows("notes", rule), attributes)) {
+                assertThat(caller.rows("SELECT id FROM notes")).as(rule).isEqualTo("[[1]]");
+            }
+        }
+        for (String rule :
+                List.of("wide IN (:orgs)", "coalesce(org, 0) = :claim", ":org IN (org, id)", "0 + org = :org")) {
+            try (Caller caller = Ruled.by(connection, Policy.open().rows("notes", rule), attributes)) {
+                caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT id FROM notes");
+            }
         }
     }
 

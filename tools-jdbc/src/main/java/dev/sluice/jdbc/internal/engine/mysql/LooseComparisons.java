@@ -8,12 +8,16 @@ import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,6 +27,14 @@ import java.util.stream.Stream;
  */
 final class LooseComparisons {
     private static final Set<String> COMPARING = Words.setOf("= <> != <=> < <= > >= IN BETWEEN NOT (");
+
+    private static final Set<String> BOUNDARIES = Words.setOf("AND OR WHERE ON JOIN UNION");
+    private static final Map<String, Character> SIGNS =
+            Map.of("(", '(', ")", ')', ".", '.', "=", '=', "<=>", '=', "<>", '=', "!=", '=');
+
+    /** A whole condition on a column, in a rule spelled with one sign for each token and {@code @} for the attribute. */
+    private static final Pattern DIRECT =
+            Pattern.compile("(?:^|[|(])(?:(?:n\\.)*(n)(?:=@|I\\(@\\))|@=(?:n\\.)*(n))(?:$|[|)])");
 
     private LooseComparisons() {}
 
@@ -35,10 +47,17 @@ final class LooseComparisons {
                         parameters.stream().noneMatch(each -> each.span().contains(token.span())))
                 .toList();
         for (Fragments.Parameter parameter : parameters) {
-            Set<Comparability> unlike = attributes.apply(parameter.name()).stream()
-                    .flatMap(value -> value instanceof List<?> values ? values.stream() : Stream.of(value))
-                    .flatMap(value -> unlike(value).stream())
-                    .collect(Collectors.toSet());
+            List<?> values = attributes.apply(parameter.name()).stream()
+                    .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
+                    .toList();
+            if (values.stream().anyMatch(LooseComparisons::isLongNumber)
+                    && !isComparedExactly(parameter, values.size(), tokens, columns)) {
+                return Optional.of(
+                        "has the attribute " + Texts.quote(parameter.name()) + ", a number of over 15 digits,"
+                                + " where it would be rounded. Compare it directly with a column of integers or text");
+            }
+            Set<Comparability> unlike =
+                    values.stream().flatMap(value -> unlike(value).stream()).collect(Collectors.toSet());
             for (String name : comparedWith(parameter, tokens)) {
                 for (Field column : columns) {
                     if (unlike.contains(column.family()) && column.name().equalsIgnoreCase(name)) {
@@ -50,6 +69,43 @@ final class LooseComparisons {
             }
         }
         return Optional.empty();
+    }
+
+    private static boolean isLongNumber(Object value) {
+        String text = value instanceof Number ? new BigDecimal(value.toString()).toPlainString() : value.toString();
+        return text.matches("-?[\\d.]{16,}");
+    }
+
+    /** An attribute is sent as text. Only beside a bare column is that given the column's type, and not a float's. */
+    private static boolean isComparedExactly(
+            Fragments.Parameter parameter, int values, List<Token> tokens, List<Field> columns) {
+        List<Token> names = new ArrayList<>();
+        StringBuilder shape = new StringBuilder();
+        for (Token token : tokens) {
+            if (token.start() >= parameter.span().end() && shape.indexOf("@") < 0) {
+                shape.append('@');
+                names.add(token);
+            }
+            shape.append(
+                    BOUNDARIES.contains(token.key())
+                            ? '|'
+                            : token.is("IN") ? 'I' : token.isName() ? 'n' : SIGNS.getOrDefault(token.key(), '?'));
+            names.add(token);
+        }
+        Matcher direct = DIRECT.matcher(shape.indexOf("@") < 0 ? shape + "@" : shape);
+        if (!direct.find()) {
+            return false;
+        }
+        String name = names.get(Math.max(direct.start(1), direct.start(2))).value();
+        List<Field> meant = columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .toList();
+        return !meant.isEmpty()
+                && meant.stream()
+                        .allMatch(column -> column.family() != Comparability.NUMBER
+                                || (column.stored()
+                                        && (column.isInteger()
+                                                || (values == 1 && column.type().equals("decimal")))));
     }
 
     /** Returns the family of columns that a value must not be compared with. */

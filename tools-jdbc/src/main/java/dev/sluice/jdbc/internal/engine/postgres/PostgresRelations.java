@@ -51,7 +51,8 @@ final class PostgresRelations implements Relations {
      * What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a
      * partition's bound. A child's own indexed column could rank the parent's rows, so the parent is given it too, in a
      * type that keeps it hidden. A domain is judged by the type beneath it. Only "C" is safe beside the default
-     * collation: two others cannot be compared.
+     * collation: two others cannot be compared. The limit is none, but makes the planner expect so few rows that it
+     * does not stop to compile the query.
      */
     private static final String FIELDS = PostgresViews.passingOverPrivileges("""
             SELECT a.attrelid, a.attname, pg_catalog.format_type(a.atttypid, NULL), t.typcategory,
@@ -61,7 +62,7 @@ final class PostgresRelations implements Relations {
                    family.expressions, c.relkind IN ('r', 'p', 'm') AND NOT family.unstored, family.indexed, family.partitions,
                    (t.typtype = 'd' OR t.typcategory NOT IN ('S', 'D', 'B', 'E')) AND %s,
                    (SELECT pg_catalog.format_type(p.typbasetype, p.typtypmod) FROM (SELECT t.*) p WHERE p.typtype = 'd' AND %s)
-            FROM pg_catalog.unnest((SELECT ?::pg_catalog.oid[])) wanted
+            FROM (SELECT * FROM pg_catalog.unnest((SELECT ?::pg_catalog.oid[])) LIMIT (SELECT NULL::int)) asked (wanted)
             LEFT JOIN LATERAL (SELECT conkey FROM pg_catalog.pg_constraint
                                WHERE conrelid = wanted AND contype = 'p' LIMIT 1) k ON true,
               LATERAL (SELECT relkind, ARRAY(
@@ -71,10 +72,10 @@ final class PostgresRelations implements Relations {
                 FROM pg_catalog.pg_class WHERE oid = wanted OFFSET 0) c,
               LATERAL (SELECT attrelid, attname, attnum, atttypid, attcollation FROM pg_catalog.pg_attribute
                 WHERE attrelid = wanted AND attnum > 0 AND NOT attisdropped
-                UNION ALL SELECT wanted, attname, 32000::int2, 'regclass'::regtype::oid, 0 FROM pg_catalog.pg_attribute
-                WHERE c.relkind = 'r' AND pg_catalog.cardinality(c.members) > 1 AND attrelid = ANY (c.members)
-                  AND attnum > 0 AND NOT attisdropped
-                GROUP BY attname HAVING pg_catalog.bool_and(attrelid <> wanted)) a,
+                UNION ALL SELECT wanted, added, 32000::int2, 'regclass'::regtype::oid, 0 FROM pg_catalog.unnest(ARRAY(
+                  SELECT attname FROM pg_catalog.pg_attribute
+                  WHERE c.relkind = 'r' AND attrelid = ANY (c.members) AND attnum > 0 AND NOT attisdropped
+                  GROUP BY attname HAVING pg_catalog.bool_and(attrelid <> wanted))) added) a,
               LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t,
               LATERAL (SELECT
                   pg_catalog.string_agg(CASE WHEN m.attgenerated <> '' THEN
@@ -114,6 +115,11 @@ final class PostgresRelations implements Relations {
             JOIN pg_catalog.pg_class c ON c.oid = i.inhrelid JOIN pg_catalog.pg_namespace cn ON cn.oid = c.relnamespace
             JOIN pg_catalog.pg_class p ON p.oid = i.inhparent JOIN pg_catalog.pg_namespace pn ON pn.oid = p.relnamespace
             WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
+            """;
+
+    private static final String WITH_CHILD_TABLES = """
+            SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'f') AND c.oid IN (SELECT inhparent FROM pg_catalog.pg_inherits)
             """;
 
     private static final Set<Long> NUMBERS = Set.of(20L, 21L, 23L, 700L, 701L, 1700L);
@@ -235,6 +241,11 @@ final class PostgresRelations implements Relations {
     @Override
     public Map<TableName, List<TableName>> parents() throws SQLException {
         return Grouping.of(session.query(PARENTS, row -> Map.entry(name(row, 1), name(row, 3))));
+    }
+
+    @Override
+    public Set<TableName> withChildTables() throws SQLException {
+        return Set.copyOf(session.query(WITH_CHILD_TABLES, row -> name(row, 1)));
     }
 
     /** Runs a query over the oids of tables that were found before, whose first column is one of them. */

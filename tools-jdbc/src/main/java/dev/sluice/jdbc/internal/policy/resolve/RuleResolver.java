@@ -130,6 +130,7 @@ public final class RuleResolver {
                 home,
                 catalog.outline(schemas),
                 snapshot.relations().parents(),
+                snapshot.relations().withChildTables(),
                 dialect.policy().keysPointToOneRow());
     }
 

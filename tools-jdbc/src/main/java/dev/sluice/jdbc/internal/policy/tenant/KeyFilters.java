@@ -54,8 +54,19 @@ final class KeyFilters {
 
     private String join(ForeignKey key, String from, String to) {
         return IntStream.range(0, key.columns().size())
-                .mapToObj(i -> to + "." + syntax.quoteName(key.targetColumns().get(i)) + " = " + from + "."
-                        + syntax.quoteName(key.columns().get(i)))
+                .mapToObj(i -> {
+                    String target =
+                            to + "." + syntax.quoteName(key.targetColumns().get(i));
+                    String source = from + "." + syntax.quoteName(key.columns().get(i));
+                    // PostgreSQL compares these two without their trailing spaces, by which two keys may differ.
+                    String types =
+                            graph.typeOf(key.target(), key.targetColumns().get(i)) + "="
+                                    + graph.typeOf(key.table(), key.columns().get(i));
+                    return target + " = " + source
+                            + (types.matches("character varying.*=character\\(.*|character\\(.*=character varying.*")
+                                    ? " AND length(" + target + ") = length(" + source + ")"
+                                    : "");
+                })
                 .collect(joining(" AND "));
     }
 

@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.policy.tenant;
 
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.TablePattern;
 import dev.sluice.jdbc.internal.sql.Words;
@@ -12,13 +13,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
+    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob|string).*|enum.*");
+    private static final Pattern WIDE_NUMBER = Pattern.compile("(?i)(bigint|decimal|numeric).*");
+
     private final String home;
     private final boolean keysPointToOneRow;
     private final Map<TableName, List<TableName>> parents;
+    private final Set<TableName> withChildTables;
     private final Map<TableName, Table> tables = new TreeMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
@@ -27,10 +35,16 @@ public final class KeyGraph {
      *
      * @param home the default schema
      * @param parents the direct parents of each partition and child table
+     * @param withChildTables the tables whose keys their children may repeat
      * @param keysPointToOneRow whether the engine sees to that for every key
      */
     public KeyGraph(
-            String home, List<Table> outline, Map<TableName, List<TableName>> parents, boolean keysPointToOneRow) {
+            String home,
+            List<Table> outline,
+            Map<TableName, List<TableName>> parents,
+            Set<TableName> withChildTables,
+            boolean keysPointToOneRow) {
+        this.withChildTables = withChildTables;
         this.keysPointToOneRow = keysPointToOneRow;
         this.home = home;
         this.parents = parents;
@@ -67,12 +81,48 @@ public final class KeyGraph {
         return incoming.getOrDefault(table, List.of());
     }
 
-    /** A key to columns that are not unique would give a row to each tenant that has its value. */
-    boolean pointsToOneRow(ForeignKey key) {
-        return keysPointToOneRow
+    /** Says why a key could match several rows, and so give its own to each of their tenants. It follows "columns that". */
+    Optional<String> whyAmbiguous(ForeignKey key) {
+        boolean unique = keysPointToOneRow
                 || find(key.target())
                         .filter(target -> target.isUnique(key.targetColumns()))
                         .isPresent();
+        return unique ? whyLoose(key) : Optional.of("are not unique");
+    }
+
+    /** Says why a key could match several rows even if its target has a unique index. */
+    Optional<String> whyLoose(ForeignKey key) {
+        if (withChildTables.contains(key.target())) {
+            return Optional.of("are not unique across its child tables");
+        }
+        return IntStream.range(
+                                0,
+                                Math.min(
+                                        key.columns().size(),
+                                        key.targetColumns().size()))
+                        .anyMatch(i -> isConvertedToCompare(
+                                typeOf(key.target(), key.targetColumns().get(i)),
+                                typeOf(key.table(), key.columns().get(i))))
+                ? Optional.of("are of another type, in which two keys may be equal")
+                : Optional.empty();
+    }
+
+    /** As numbers, the texts 7 and 07 are equal. A text and a number are compared as floats, which have 16 digits. */
+    private static boolean isConvertedToCompare(String target, String source) {
+        boolean fromText = TEXT.matcher(source).matches();
+        return TEXT.matcher(target).matches()
+                ? !fromText && !source.isEmpty()
+                : fromText && WIDE_NUMBER.matcher(target).matches();
+    }
+
+    /** Returns a column's type beneath any domain, or an empty text if it has none. */
+    String typeOf(TableName table, String column) {
+        return find(table).stream()
+                .flatMap(found -> found.columns().stream())
+                .filter(each -> each.name().equals(column))
+                .map(TableColumn::baseType)
+                .findFirst()
+                .orElse("");
     }
 
     public TableName topmost(TableName table) {

@@ -81,6 +81,7 @@ final class TenantNames {
             TableAndColumn target = key(undeclared.references(), "references");
             ForeignKey key =
                     new ForeignKey(table.name(), List.of(column), target.table().name(), List.of(target.column()));
+            refuse(table, key, graph.whyLoose(key));
             return new ByKey(key, false, "follows " + column + " to " + graph.nameOf(key.target()) + ", as via says");
         }
         return reversed(table, column(((ReferencedBy) via).column(), "referenced_by"));
@@ -96,12 +97,7 @@ final class TenantNames {
                             .formatted(name, column, keys.isEmpty() ? "no foreign key" : "several keys", name, column));
         }
         ForeignKey key = keys.get(0);
-        if (!graph.pointsToOneRow(key)) {
-            throw fault(
-                    table,
-                    "via: " + KeyGraph.spell(key) + " points to columns of " + graph.nameOf(key.target())
-                            + " that are not unique. Give them a unique index, or choose another key");
-        }
+        refuse(table, key, graph.whyAmbiguous(key));
         return new ByKey(
                 key, false, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", as via says");
     }
@@ -121,10 +117,20 @@ final class TenantNames {
         }
         ForeignKey key = toTable.orElseGet(
                 () -> new ForeignKey(other, List.of(referrer.column()), table.name(), table.primaryKey()));
+        refuse(table, key, graph.whyLoose(key));
         return new ByKey(
                 new ForeignKey(table.name(), key.targetColumns(), other, key.columns()),
                 true,
                 "has the rows that " + referring + " points to, as via says");
+    }
+
+    private void refuse(Table table, ForeignKey key, Optional<String> ambiguity) {
+        if (ambiguity.isPresent()) {
+            throw fault(
+                    table,
+                    "via: " + KeyGraph.spell(key) + " points to columns of " + graph.nameOf(key.target()) + " that "
+                            + ambiguity.get() + ". Mend the schema, choose another key, or write a rows rule");
+        }
     }
 
     /** A key of that column alone is meant before one that has it among others. */

@@ -195,9 +195,11 @@ public final class TenantPlan {
                 leading.stream().filter(key -> KeyGraph.isNotNull(table, key)).toList();
         if (leading.size() == 1 || required.size() == 1) {
             ForeignKey key = (leading.size() == 1 ? leading : required).get(0);
-            if (!graph.pointsToOneRow(key)) {
+            Optional<String> ambiguous = graph.whyAmbiguous(key);
+            if (ambiguous.isPresent()) {
                 return new Unowned(
-                        List.of(key), "has a key to columns of " + graph.nameOf(key.target()) + " that are not unique");
+                        List.of(key),
+                        "has a key to columns of " + graph.nameOf(key.target()) + " that " + ambiguous.get());
             }
             String which = leading.size() == 1 ? "its only key to the root" : "its only NOT NULL key to the root";
             return new ByKey(

@@ -185,6 +185,10 @@ public final class Directory {
         return parents().values().stream().anyMatch(above -> above.contains(table));
     }
 
+    boolean mayRepeatKeys(TableName table) throws SQLException {
+        return relations.withChildTables().contains(table);
+    }
+
     /** Returns a relation's name and those of all the tables that also show its rows, a topmost one last. */
     List<TableName> lineage(Relation relation) throws SQLException {
         return relation.kind() == Relation.Kind.CHILD ? lineage(relation.name()) : List.of(relation.name());

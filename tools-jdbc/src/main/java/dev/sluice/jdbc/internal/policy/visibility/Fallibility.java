@@ -35,7 +35,7 @@ final class Fallibility {
     private static final Set<String> AFTER_JSONB = Words.setOf("-> ->> @> ?");
     private static final Set<String> BEFORE_SUBQUERY = Words.setOf("IN EXISTS ANY ALL");
     private static final Set<String> TOTAL_FUNCTIONS =
-            Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim");
+            Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim length");
     private static final Set<String> CLOCK_FUNCTIONS =
             Words.setOf("now curdate date datetime date_trunc date_add date_sub");
     private static final Set<String> BETWEEN_COMPARISONS = Words.setOf("AND OR WHERE ON HAVING FROM BY LIMIT UNION");
@@ -67,6 +67,7 @@ final class Fallibility {
 
     boolean mayFail() {
         return query.calls().stream()
+                        .filter(call -> !call.name().parts().get(0).is("EXISTS"))
                         .map(call -> Words.lower(call.name().toString()))
                         .anyMatch(name -> !TOTAL_FUNCTIONS.contains(name) && !CLOCK_FUNCTIONS.contains(name))
                 || query.tokens().stream().anyMatch(this::mayFailAt)

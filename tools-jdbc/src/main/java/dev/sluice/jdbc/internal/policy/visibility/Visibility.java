@@ -229,7 +229,7 @@ public final class Visibility {
                     || Mentions.anyIn(sql, table.hidden())
                     || Mentions.anyIn(sql, table.masked());
         }
-        return new Hazards(mayFail, mayRank, !table.isOpen() && mayRepeatKeys(table.relation()));
+        return new Hazards(mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()));
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {
@@ -303,12 +303,6 @@ public final class Visibility {
                 keptBack.stream().anyMatch(Field::partitionKey),
                 views.orderOf(relation, columns.shown()),
                 byDatabase);
-    }
-
-    /** A key is unique in each child table, and not across them. Across partitions it is. */
-    private boolean mayRepeatKeys(Relation relation) throws SQLException {
-        return directory.hasChildren(relation.name())
-                && directory.fields(relation).stream().noneMatch(field -> field.key() && field.partitionKey());
     }
 
     /** Returns the words that a view's column is computed from, or nothing if it could be any of its tables' columns. */
