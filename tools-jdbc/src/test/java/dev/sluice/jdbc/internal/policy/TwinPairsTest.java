@@ -453,6 +453,43 @@ final class TwinPairsTest {
         }
     }
 
+    @Test
+    void noConditionChoosesTheRowsOnWhichAFilterConvertsAColumn() {
+        TestDatabase loose = DUCKDB.createDatabase("""
+                CREATE TABLE clients (id int, org int); INSERT INTO clients VALUES (1, 1);
+                CREATE TABLE visits (id varchar, client varchar, active varchar);
+                INSERT INTO visits VALUES ('a', '1', 'true'), ('b', 'n/a', 'n/a')
+                """);
+        TestDatabase collated = POSTGRES.createDatabase("""
+                CREATE TABLE clients (id text COLLATE "POSIX", org int); INSERT INTO clients VALUES ('1', 1);
+                CREATE TABLE visits (id text, client text COLLATE "C"); INSERT INTO visits VALUES ('b', '2')
+                """);
+        String joined = "EXISTS (SELECT 1 FROM clients c WHERE c.id = visits.client AND c.org = 1)";
+        for (Map.Entry<TestDatabase, String> filter : List.of(
+                Map.entry(loose, joined), Map.entry(loose, "id <> '' AND active"), Map.entry(collated, joined))) {
+            try (Caller caller = Ruled.by(filter.getKey(), Policy.open().rows("visits", filter.getValue()))) {
+                caller.refused(SQL_ERROR, "run_select", "sql", "SELECT 1 FROM visits WHERE id = 'a0'");
+            }
+        }
+    }
+
+    @Test
+    void aPlanDoesNotTellWhichValuesHaveAPartitionOfTheFiltersTable() {
+        String schema = """
+                CREATE TABLE people (id int PRIMARY KEY); CREATE TABLE members (org int, person int) PARTITION BY LIST (person);
+                CREATE TABLE members_7 PARTITION OF members FOR VALUES IN (7)
+                """;
+        Policy policy = Policy.open()
+                .hideTables("members")
+                .rows("people", "EXISTS (SELECT 1 FROM members m WHERE m.person = people.id AND m.org = 1)");
+        try (Caller caller = Ruled.by(POSTGRES.createDatabase(schema), policy)) {
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM people WHERE id = 7")
+                            .path("plan"))
+                    .isEqualTo(caller.call("explain_select", "sql", "SELECT * FROM people WHERE id = 8")
+                            .path("plan"));
+        }
+    }
+
     static Stream<TestEngine> mySqlFamily() {
         return Stream.of(MYSQL, MARIADB);
     }

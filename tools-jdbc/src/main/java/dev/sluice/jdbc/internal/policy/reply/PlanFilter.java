@@ -76,7 +76,7 @@ public final class PlanFilter {
 
     /** A plan has a step for each partition, and so counts the values that have one. */
     private boolean hidesPartitions() {
-        return resolved.tables().stream().anyMatch(table -> table.exposure().hidesPartitions());
+        return resolved.tables().stream().anyMatch(table -> table.hazards().mayPrune());
     }
 
     private PlanNode step(PlanNode step) {

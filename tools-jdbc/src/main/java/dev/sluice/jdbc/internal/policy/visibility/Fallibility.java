@@ -2,9 +2,7 @@ package dev.sluice.jdbc.internal.policy.visibility;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -12,10 +10,8 @@ import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,8 +34,6 @@ final class Fallibility {
             Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim length");
     private static final Set<String> CLOCK_FUNCTIONS =
             Words.setOf("now curdate date datetime date_trunc date_add date_sub");
-    private static final Set<String> BETWEEN_COMPARISONS = Words.setOf("AND OR WHERE ON HAVING FROM BY LIMIT UNION");
-    private static final Literal NUMBER = new Literal("0", Literal.Kind.INTEGER, false);
 
     private final Query query;
     private final PolicyDialect dialect;
@@ -71,8 +65,7 @@ final class Fallibility {
                         .map(call -> Words.lower(call.name().toString()))
                         .anyMatch(name -> !TOTAL_FUNCTIONS.contains(name) && !CLOCK_FUNCTIONS.contains(name))
                 || query.tokens().stream().anyMatch(this::mayFailAt)
-                || query.names().stream().filter(this::mayBeColumn).anyMatch(name -> isComputedWith(name.span()))
-                || castsToCompare();
+                || query.names().stream().filter(this::mayBeColumn).anyMatch(name -> isComputedWith(name.span()));
     }
 
     /** A subquery that stands for one value may give two, and a virtual column is computed when it is read. */
@@ -134,39 +127,6 @@ final class Fallibility {
         Token function = query.before(opening.start());
         Token first = TOTAL_FUNCTIONS.contains(Words.lower(function.value())) ? function : opening;
         return new Span(first.start(), closingOf.getOrDefault(opening, opening).end());
-    }
-
-    /**
-     * Some engines compare a text column with anything else by casting each of its values. A decimal that is compared
-     * with a float is cast too, and may be too large for one.
-     */
-    private boolean castsToCompare() {
-        Set<String> fractions = new HashSet<>();
-        List<Field> texts = new ArrayList<>();
-        boolean others = false;
-        for (Token token : query.tokens()) {
-            if (BETWEEN_COMPARISONS.contains(token.key()) || (token.is(",") && !openingAround.containsKey(token))) {
-                texts.clear();
-                fractions.clear();
-                others = false;
-            }
-            List<Field> meant = query.from(token.end()).is(".") ? List.of() : named(token);
-            List<Field> asText = meant.stream()
-                    .filter(column -> column.family() == Comparability.TEXT)
-                    .toList();
-            texts.addAll(asText.size() == meant.size() ? asText : List.of());
-            others |= token.kind() == Token.Kind.NUMBER
-                    || token.key().matches("TRUE|FALSE|DATE|TIMESTAMP|NOW|CURRENT_(DATE|TIMESTAMP)")
-                    || (!meant.isEmpty() && asText.isEmpty());
-            meant.stream()
-                    .filter(column -> column.family() == Comparability.NUMBER && !column.isInteger())
-                    .forEach(column -> fractions.add(column.type()));
-            if (fractions.size() > 1
-                    || (others && !texts.stream().allMatch(text -> dialect.comparesSafely(text, NUMBER)))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private List<Field> named(Token token) {

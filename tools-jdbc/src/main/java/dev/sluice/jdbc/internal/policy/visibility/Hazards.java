@@ -6,5 +6,6 @@ package dev.sluice.jdbc.internal.policy.visibility;
  * @param mayFail whether the operator's own SQL could fail on some row, so that no caller may choose which it meets
  * @param mayRank whether anything but its visible columns and the order of storage could decide the order of its rows
  * @param mayRepeatKeys whether two rows could have one primary key, so that sorting by it would leave ties
+ * @param mayPrune whether a plan's steps could tell which values have a partition, in a table that the account cannot ask
  */
-public record Hazards(boolean mayFail, boolean mayRank, boolean mayRepeatKeys) {}
+public record Hazards(boolean mayFail, boolean mayRank, boolean mayRepeatKeys, boolean mayPrune) {}

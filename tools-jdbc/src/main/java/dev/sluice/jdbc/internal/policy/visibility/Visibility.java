@@ -206,6 +206,8 @@ public final class Visibility {
         Set<Relation> judged = new HashSet<>();
         boolean mayFail = views.mayFail(table.relation(), dialect, judged);
         boolean mayRank = table.ranksBySecret();
+        boolean mayPrune = table.hidesPartitions()
+                || (table.readsSecrets() && views.readsPartitions(List.of(table.relation()), new HashSet<>()));
         for (Rule filter : table.filters()) {
             String sql = Fragments.bind(
                     filter.sql().orElseThrow(),
@@ -215,7 +217,7 @@ public final class Visibility {
             try {
                 query = QueryReader.read("SELECT (" + sql + "\n)", dialect.syntax());
             } catch (ToolException unreadable) {
-                return new Hazards(true, true, true); // Compiling it says why.
+                return new Hazards(true, true, true, true); // Compiling it says why.
             }
             List<Relation> read = new ArrayList<>(List.of(table.relation()));
             for (TableReference reference : query.storedTables()) {
@@ -224,12 +226,13 @@ public final class Visibility {
                         .forEach(read::add);
             }
             mayFail = mayFail || views.mayFail(query, read, dialect, judged);
+            mayPrune = mayPrune || views.readsPartitions(read.subList(1, read.size()), new HashSet<>());
             mayRank |= query.blocks().size() > 1
                     || read.size() > 1
                     || Mentions.anyIn(sql, table.hidden())
                     || Mentions.anyIn(sql, table.masked());
         }
-        return new Hazards(mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()));
+        return new Hazards(mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune);
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {
