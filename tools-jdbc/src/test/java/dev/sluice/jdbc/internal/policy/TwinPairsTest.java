@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pairs of databases, and single queries, of shapes that the generators do not draw. */
 final class TwinPairsTest {
@@ -487,6 +488,51 @@ final class TwinPairsTest {
                             .path("plan"))
                     .isEqualTo(caller.call("explain_select", "sql", "SELECT * FROM people WHERE id = 8")
                             .path("plan"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'abc' LIKE ANY (patterns)", "docs.mine", "coalesce(ends, now()) >= now()"})
+    void noConditionChoosesTheRowsOnWhichAFilterComputesUnseen(String filter) {
+        String schema = """
+                CREATE TABLE docs (id int, patterns text[], note text, ends date);
+                INSERT INTO docs VALUES (2, ARRAY['a' || chr(92)], 'x', '300000-01-01');
+                CREATE FUNCTION mine(docs) RETURNS bool IMMUTABLE LANGUAGE sql AS 'SELECT $1.note::int = 1'
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().rows("docs", filter))) {
+            caller.refused(SQL_ERROR, "run_select", "sql", "SELECT 1 FROM docs WHERE id = 1");
+        }
+    }
+
+    @Test
+    void aViewThatOnlyComparesSortsAndCountsIsKnownNotToFail() {
+        String schema = SALES + """
+                ; CREATE VIEW codes AS SELECT code, count(*) AS n FROM sales WHERE code IN ('a', '7')
+                    GROUP BY code ORDER BY code DESC NULLS LAST
+                """;
+        Policy policy = Policy.open()
+                .hideTables("sales")
+                .trustViews("codes")
+                .mask("codes.code", Mask.REDACT)
+                .lookup("codes.code");
+        try (Caller caller = Ruled.by(POSTGRES.createDatabase(schema), policy)) {
+            assertThat(caller.call("preview_rows", "table", "codes", "match", Map.of("code", "a"))
+                            .path("rows"))
+                    .hasToString("[[\"***\",2]]");
+        }
+    }
+
+    @Test
+    void aHiddenColumnIsKnownByANameThatMySqlEscapes() {
+        String schema = """
+                CREATE TABLE staff (id INT PRIMARY KEY, team INT, `o'pay` INT, `a\nb` INT, y INT AS (`a\nb` * 12) STORED,
+                    INDEX by_team (team, (`o'pay` + 0)));
+                INSERT INTO staff (id, team, `o'pay`, `a\nb`) VALUES (1, 1, 9, 1), (2, 1, 1, 1)
+                """;
+        Policy policy = Policy.open().columns("staff.id", "staff.team", "staff.y");
+        try (Caller caller = Ruled.by(MYSQL.createDatabase(schema), policy)) {
+            assertThat(caller.rows("SELECT * FROM staff WHERE team = 1")).isEqualTo("[[1,1],[2,1]]");
         }
     }
 

@@ -173,9 +173,7 @@ final class MySqlCatalog implements Catalog {
             wanted.read(
                     assembly,
                     MYSQL_CHECKS,
-                    row -> assembly.check(
-                            name(row, 1),
-                            StoredExpressions.decode(row.getString(3)).replaceAll("\\\\(['\\\\])", "$1")));
+                    row -> assembly.check(name(row, 1), StoredExpressions.decode(row.getString(3))));
         }
         return assembly.tables();
     }

@@ -47,14 +47,35 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
                 comparison.add(token);
             }
         }
-        return mayFail(comparison, isCondition);
+        return mayFail(comparison, isCondition)
+                || (has(query.tokens(), "UNION|EXCEPT|INTERSECT") && mayWiden(query.tokens()));
+    }
+
+    /** Tells whether to give some values one type could overflow, as a late date does when it becomes a timestamp. */
+    private boolean mayWiden(List<Token> tokens) {
+        List<Field> narrow = tokens.stream()
+                .flatMap(token -> meant(token).stream())
+                .filter(column -> !column.isInteger() && column.family() != Comparability.TEXT)
+                .toList();
+        return kinds(narrow.stream()) > 1
+                || (has(tokens, "NOW|TIMESTAMP(TZ)?|(CURRENT_|LOCAL)TIMESTAMP|INTERVAL")
+                        && narrow.stream()
+                                .anyMatch(column -> column.family() == Comparability.TIME
+                                        && !column.type().endsWith(" with time zone")));
+    }
+
+    private static boolean has(List<Token> tokens, String keys) {
+        return tokens.stream().anyMatch(token -> token.key().matches(keys));
     }
 
     private boolean mayFail(List<Token> comparison, boolean isCondition) {
         List<Field> meeting =
                 comparison.stream().flatMap(token -> meant(token).stream()).toList();
-        if (meeting.size() > 1
+        if ((meeting.size() > 1 || has(comparison, "\\|\\|"))
                 && !meeting.stream().allMatch(column -> column.family().isSafe())) {
+            return true;
+        }
+        if (has(comparison, "COALESCE") && mayWiden(comparison)) {
             return true;
         }
         // A decimal may be too large for the float that it is compared with.

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.sql.FunctionCall;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
@@ -27,11 +28,12 @@ final class Fallibility {
     private static final Set<String> BEFORE_OPERAND =
             Words.setOf("( ! SELECT DISTINCT BY EXISTS ANY ALL" + BETWEEN_OPERANDS);
     private static final Set<String> AFTER_OPERAND = Words.setOf(
-            ") IS LIKE ILIKE ~~ ~~* !~~ AS ASC DESC GROUP ORDER LIMIT INNER LEFT RIGHT CROSS" + BETWEEN_OPERANDS);
+            ") IS LIKE ILIKE ~~ ~~* !~~ AS ASC DESC NULLS GROUP ORDER LIMIT INNER LEFT RIGHT CROSS" + BETWEEN_OPERANDS);
     private static final Set<String> AFTER_JSONB = Words.setOf("-> ->> @> ?");
+    private static final Set<String> BEFORE_QUANTIFIER = Words.setOf("= <> != < <= > >= UNION SELECT");
     private static final Set<String> BEFORE_SUBQUERY = Words.setOf("IN EXISTS ANY ALL");
     private static final Set<String> TOTAL_FUNCTIONS =
-            Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim length");
+            Words.setOf("coalesce ifnull isnull lower upper lcase ucase trim length count");
     private static final Set<String> CLOCK_FUNCTIONS =
             Words.setOf("now curdate date datetime date_trunc date_add date_sub");
 
@@ -60,12 +62,24 @@ final class Fallibility {
     }
 
     boolean mayFail() {
-        return query.calls().stream()
-                        .filter(call -> !call.name().parts().get(0).is("EXISTS"))
-                        .map(call -> Words.lower(call.name().toString()))
-                        .anyMatch(name -> !TOTAL_FUNCTIONS.contains(name) && !CLOCK_FUNCTIONS.contains(name))
+        return !query.calls().stream().allMatch(Fallibility::isTotal)
                 || query.tokens().stream().anyMatch(this::mayFailAt)
-                || query.names().stream().filter(this::mayBeColumn).anyMatch(name -> isComputedWith(name.span()));
+                || query.names().stream()
+                        .filter(this::mayBeColumn)
+                        .anyMatch(name -> mayBeCall(name) || isComputedWith(name.span()));
+    }
+
+    /** With a second argument, {@code length} decodes bytes. */
+    private static boolean isTotal(FunctionCall call) {
+        String name = Words.lower(call.name().toString());
+        return call.name().parts().get(0).is("EXISTS")
+                || CLOCK_FUNCTIONS.contains(name)
+                || (TOTAL_FUNCTIONS.contains(name) && (call.arguments() < 2 || !name.equals("length")));
+    }
+
+    /** On PostgreSQL, {@code t.f} calls a function if it is no column. */
+    private boolean mayBeCall(Name name) {
+        return name.isQualified() && named(name.last()).isEmpty();
     }
 
     /** A subquery that stands for one value may give two, and a virtual column is computed when it is read. */
@@ -73,6 +87,10 @@ final class Fallibility {
         Token before = query.before(token.start());
         if (before.is("(") && token.key().matches("SELECT|WITH|TABLE|VALUES")) {
             return !BEFORE_SUBQUERY.contains(query.before(before.start()).key()) || isComputedWith(within(before));
+        }
+        // After LIKE, each value would be a pattern.
+        if (token.key().matches("ANY|ALL|SOME") && !BEFORE_QUANTIFIER.contains(before.key())) {
+            return true;
         }
         List<Field> read =
                 token.is("*") ? columns.values().stream().flatMap(List::stream).toList() : named(token);
@@ -87,7 +105,10 @@ final class Fallibility {
                 && !before.is("::")
                 && !query.from(name.span().end()).is(".")
                 && (!named(name.last()).isEmpty()
-                        || !(isUnit || name.last().key().matches("INTERVAL|CURRENT_\\w+|TRUE|FALSE")));
+                        || !(isUnit
+                                || name.last()
+                                        .key()
+                                        .matches("INTERVAL|CURRENT_\\w+|TRUE|FALSE|VARYING|BY|NULLS|FIRST|LAST")));
     }
 
     /** Tells whether an operand, or any pair of parentheses around it, has a neighbour that is not on the lists. */

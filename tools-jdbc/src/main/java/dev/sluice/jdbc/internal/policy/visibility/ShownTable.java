@@ -110,7 +110,9 @@ final class ShownTable {
                 .toList();
         // A name such as people_name_ssn_idx tells of a column that the index only carries along.
         String words = index.name().replace('_', ' ');
-        return expressions.stream().allMatch(this::tellsNothing)
+        // SQLite does not say what an index's expression reads.
+        return (hidden.isEmpty() || !expressions.contains("(expression)"))
+                && expressions.stream().allMatch(this::tellsNothing)
                 && hidden.stream().noneMatch(column -> Mentions.in(words, column.replace('_', ' ')));
     }
 }
