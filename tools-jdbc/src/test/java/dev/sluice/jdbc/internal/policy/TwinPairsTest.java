@@ -18,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
 import dev.sluice.access.Tenant;
@@ -492,15 +493,36 @@ final class TwinPairsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'abc' LIKE ANY (patterns)", "docs.mine", "coalesce(ends, now()) >= now()"})
+    @ValueSource(
+            strings = {
+                "'abc' LIKE ANY (patterns)",
+                "docs.mine",
+                "coalesce(ends, now()) >= now()",
+                "'abc' LIKE '%' || tail",
+                "wide > 1.5::float8",
+                "wide BETWEEN 0 AND narrow"
+            })
     void noConditionChoosesTheRowsOnWhichAFilterComputesUnseen(String filter) {
         String schema = """
-                CREATE TABLE docs (id int, patterns text[], note text, ends date);
-                INSERT INTO docs VALUES (2, ARRAY['a' || chr(92)], 'x', '300000-01-01');
+                CREATE TABLE docs (id int, patterns text[], note text, ends date, tail text, wide numeric, narrow float8);
+                INSERT INTO docs VALUES (2, ARRAY['a' || chr(92)], 'x', '300000-01-01', 'a' || chr(92), 1e400, 1);
                 CREATE FUNCTION mine(docs) RETURNS bool IMMUTABLE LANGUAGE sql AS 'SELECT $1.note::int = 1'
                 """;
         try (Caller caller =
                 Ruled.by(POSTGRES.createDatabase(schema), Policy.open().rows("docs", filter))) {
+            caller.refused(SQL_ERROR, "run_select", "sql", "SELECT 1 FROM docs WHERE id = 1");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ends <= now()", "wide < 1.5", "note = length(note)"})
+    void noConditionChoosesTheRowsOnWhichAFilterGivesAColumnAConstantsType(String filter) {
+        String schema = """
+                CREATE TABLE docs (id int, ends date, wide decimal(38, 0), note text);
+                INSERT INTO docs VALUES (2, '5000000-01-01', repeat('9', 38), 'x'), (3, '2020-01-01', 1, '1')
+                """;
+        try (Caller caller =
+                Ruled.by(DUCKDB.createDatabase(schema), Policy.open().rows("docs", filter))) {
             caller.refused(SQL_ERROR, "run_select", "sql", "SELECT 1 FROM docs WHERE id = 1");
         }
     }
@@ -533,6 +555,24 @@ final class TwinPairsTest {
         Policy policy = Policy.open().columns("staff.id", "staff.team", "staff.y");
         try (Caller caller = Ruled.by(MYSQL.createDatabase(schema), policy)) {
             assertThat(caller.rows("SELECT * FROM staff WHERE team = 1")).isEqualTo("[[1,1],[2,1]]");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void anAnalyzedPlanDoesNotTellWhetherAHiddenRowHasAKey(TestEngine engine) {
+        String sql = "SELECT (SELECT count(s.id)), (SELECT s.amount) FROM sales s WHERE s.id = %d GROUP BY s.id";
+        Policy policy = Policy.open()
+                .rows("sales", "EXISTS (SELECT 1 FROM orgs o WHERE o.id = sales.tenant_id AND o.mine = 1)");
+        String schema =
+                SALES + "; CREATE TABLE orgs (id INT PRIMARY KEY, mine INT); INSERT INTO orgs VALUES (1, 1), (2, 0)";
+        try (Caller caller = Ruled.by(engine.createDatabase(schema), policy)) {
+            JsonNode hidden = caller.call("explain_select", "sql", sql.formatted(3), "analyze", true)
+                    .path("plan");
+            assertThat(hidden.has("actual_rows")).isFalse();
+            assertThat(hidden)
+                    .isEqualTo(caller.call("explain_select", "sql", sql.formatted(9), "analyze", true)
+                            .path("plan"));
         }
     }
 

@@ -59,8 +59,11 @@ public final class PlanFilter {
         if (!resolved.isRuled()) {
             return step(plan);
         }
-        PlanNode shape =
-                !hidesPartitions() && (dialect.plansWithoutReading() || !resolved.hidesRows()) ? step(plan) : outline();
+        if (!dialect.plansWithoutReading() && resolved.hidesRows()) {
+            // Even whether there are measurements tells if the planner found the answer by itself.
+            return outline();
+        }
+        PlanNode shape = hidesPartitions() ? outline() : step(plan);
         return new PlanNode(
                 shape.operation(),
                 shape.table(),

@@ -26,6 +26,10 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
     private static final Set<String> BEFORE_LIST = Words.setOf("FROM BY LIMIT UNION");
     private static final Set<String> COMPARING =
             Words.setOf("= == <> != < <= > >= <=> IN IS LIKE ILIKE ~~ BETWEEN EXISTS");
+    private static final String MOMENTS = "NOW|TIMESTAMP.*|(CURRENT_|LOCAL)TIMESTAMP|INTERVAL";
+    private static final Literal INSTANT =
+            new Literal("CAST('2000-01-01' AS timestamp with time zone)", Literal.Kind.TIMESTAMP, false);
+    private static final Literal FRACTION = new Literal("0.5", Literal.Kind.DECIMAL, false);
     private static final Literal NUMBER = new Literal("0", Literal.Kind.INTEGER, false);
 
     boolean mayFail() {
@@ -35,7 +39,9 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
         int depth = 0;
         for (Token token : query.tokens()) {
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-            if (BEFORE_CONDITION.contains(token.key())
+            if (token.is("AND") && has(comparison, "BETWEEN") && !has(comparison, "AND")) {
+                comparison.add(token);
+            } else if (BEFORE_CONDITION.contains(token.key())
                     || BEFORE_LIST.contains(token.key())
                     || (token.is(",") && depth == 0)) {
                 if (mayFail(comparison, isCondition)) {
@@ -58,7 +64,7 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
                 .filter(column -> !column.isInteger() && column.family() != Comparability.TEXT)
                 .toList();
         return kinds(narrow.stream()) > 1
-                || (has(tokens, "NOW|TIMESTAMP(TZ)?|(CURRENT_|LOCAL)TIMESTAMP|INTERVAL")
+                || (has(tokens, MOMENTS)
                         && narrow.stream()
                                 .anyMatch(column -> column.family() == Comparability.TIME
                                         && !column.type().endsWith(" with time zone")));
@@ -71,11 +77,14 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
     private boolean mayFail(List<Token> comparison, boolean isCondition) {
         List<Field> meeting =
                 comparison.stream().flatMap(token -> meant(token).stream()).toList();
-        if ((meeting.size() > 1 || has(comparison, "\\|\\|"))
+        if (meeting.size() > 1
                 && !meeting.stream().allMatch(column -> column.family().isSafe())) {
             return true;
         }
         if (has(comparison, "COALESCE") && mayWiden(comparison)) {
+            return true;
+        }
+        if (meeting.stream().anyMatch(column -> mayTakeAConstantsType(column, comparison))) {
             return true;
         }
         // A decimal may be too large for the float that it is compared with.
@@ -89,11 +98,24 @@ record Conversions(Query query, Map<String, List<Field>> columns, PolicyDialect 
                 .toList();
         boolean meetsConstant = comparison.stream()
                 .anyMatch(token -> token.kind() == Token.Kind.NUMBER
-                        || token.key().matches("TRUE|FALSE|DATE|TIMESTAMP|NOW|CURRENT_(DATE|TIMESTAMP)"));
+                        || token.key().matches("TRUE|FALSE|LENGTH|COUNT|DATE|TIMESTAMP|NOW|CURRENT_(DATE|TIMESTAMP)"));
         boolean standsAlone = isCondition && comparison.stream().noneMatch(token -> COMPARING.contains(token.key()));
         return (!strict.isEmpty() && kinds(meeting.stream()) > 1)
                 || ((meetsConstant || standsAlone)
                         && strict.stream().anyMatch(column -> column.family() == Comparability.TEXT));
+    }
+
+    private boolean mayTakeAConstantsType(Field column, List<Token> comparison) {
+        boolean hasFraction = comparison.stream()
+                .anyMatch(token ->
+                        token.kind() == Token.Kind.NUMBER && !token.text().matches("\\d+"));
+        return switch (column.family()) {
+            case TIME -> has(comparison, MOMENTS) && !dialect.comparesSafely(column, INSTANT);
+            case NUMBER ->
+                (hasFraction && !dialect.comparesSafely(column, FRACTION))
+                        || (!column.isInteger() && has(comparison, "FLOAT[48]?|REAL|DOUBLE"));
+            default -> false;
+        };
     }
 
     private static long kinds(Stream<Field> columns) {

@@ -24,7 +24,7 @@ import java.util.Set;
  */
 final class Fallibility {
     private static final String BETWEEN_OPERANDS =
-            " , = == <> != < <= > >= <=> || AND OR NOT IN BETWEEN WHERE ON HAVING FROM JOIN USING UNION EXCEPT INTERSECT";
+            " , = == <> != < <= > >= <=> AND OR NOT IN BETWEEN WHERE ON HAVING FROM JOIN USING UNION EXCEPT INTERSECT";
     private static final Set<String> BEFORE_OPERAND =
             Words.setOf("( ! SELECT DISTINCT BY EXISTS ANY ALL" + BETWEEN_OPERANDS);
     private static final Set<String> AFTER_OPERAND = Words.setOf(
@@ -90,6 +90,10 @@ final class Fallibility {
         }
         // After LIKE, each value would be a pattern.
         if (token.key().matches("ANY|ALL|SOME") && !BEFORE_QUANTIFIER.contains(before.key())) {
+            return true;
+        }
+        // A pattern that ends in its escape character fails only on a value that matches up to there.
+        if (token.kind() == Token.Kind.STRING && token.text().contains("\\")) {
             return true;
         }
         List<Field> read =
