@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy;
 
+import dev.sluice.access.Account;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
@@ -12,6 +13,7 @@ import dev.sluice.jdbc.internal.policy.rewrite.RuledTable;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.policy.visibility.VisibleCatalog;
@@ -104,7 +106,7 @@ final class RestrictedView implements AccountView {
             }
             relations.add(relation.get());
         }
-        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy(), attributes());
+        ResolvedQuery resolved = new ResolvedQuery(guarded, relations, visibility, dialect.policy(), this::hazards);
         queried.addAll(relations);
         return new RestrictedQuery(resolved, dialect, snapshot.session(), rules(), visible());
     }
@@ -210,10 +212,7 @@ final class RestrictedView implements AccountView {
     @Override
     public boolean mayFailOnARow(TableName table) throws SQLException {
         Exposure exposure = exposure(table);
-        return exposure.hidesRows()
-                && rules().visibility()
-                        .hazards(exposure, dialect.policy(), attributes())
-                        .mayFail();
+        return exposure.hidesRows() && hazards(exposure).mayFail();
     }
 
     @Override
@@ -221,8 +220,17 @@ final class RestrictedView implements AccountView {
         return rules().visibility().wordsBehind(exposure(view).relation(), column);
     }
 
-    private Attributes attributes() {
-        return Attributes.of(snapshot.session().call().scope().account());
+    /** The verdict depends on the rules and the catalog, and of the account only on which attributes are not text. */
+    private Hazards hazards(Exposure table) throws SQLException {
+        record Verdict(Object rules, Relation table, Set<String> notText) {}
+        Account account = snapshot.session().call().scope().account();
+        Attributes attributes = Attributes.of(account);
+        Set<String> notText = account.attributes().keySet().stream()
+                .filter(name -> !attributes.isText(name))
+                .collect(Collectors.toSet());
+        return snapshot.keep(
+                new Verdict(cacheKey(), table.relation(), notText),
+                () -> rules().visibility().hazards(table, dialect.policy(), attributes));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.internal.policy.query;
 
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.session.SqlFunction;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.TableReference;
@@ -31,7 +31,11 @@ public final class ResolvedQuery {
      * @param relations what each of its stored tables means, in their order; all are visible
      */
     public ResolvedQuery(
-            Query query, List<Relation> relations, Visibility visibility, PolicyDialect dialect, Attributes attributes)
+            Query query,
+            List<Relation> relations,
+            Visibility visibility,
+            PolicyDialect dialect,
+            SqlFunction<Exposure, Hazards> judge)
             throws SQLException {
         this.query = query;
         this.used = new UsedColumns(query);
@@ -40,7 +44,7 @@ public final class ResolvedQuery {
         Iterator<Relation> meant = relations.iterator();
         for (TableReference reference : query.storedTables()) {
             Exposure seen = visibility.exposure(meant.next());
-            Hazards hazards = visibility.hazards(seen, dialect, attributes);
+            Hazards hazards = judge.apply(seen);
             List<ShownColumn> offered = used.offered(reference, seen);
             // Merged into the query, a mask would leave the real value in its joins' buffers and indexes.
             boolean readsMask = used.read(reference, offered).stream()
