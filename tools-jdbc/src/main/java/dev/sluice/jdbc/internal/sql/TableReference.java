@@ -20,6 +20,11 @@ public record TableReference(
         modifiers = List.copyOf(modifiers);
     }
 
+    /** Returns the name by which the rest of the query knows it: its alias, or else the table's own. */
+    public Token knownAs() {
+        return alias.map(Alias::name).orElse(name.last());
+    }
+
     public boolean has(Modifier.Kind kind) {
         return modifiers.stream().anyMatch(modifier -> modifier.kind() == kind);
     }

@@ -12,7 +12,6 @@ import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.sql.Fragments;
 import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,11 +37,14 @@ final class GuessingGuard {
 
     /** The given columns are those that the caller sets, in any row. */
     static void check(WriteTarget target, Set<String> given) throws SQLException {
+        if (given.isEmpty()) {
+            return;
+        }
         Set<String> hashed = hashedByViews(target);
         Set<String> secret = target.real().columnNames().stream()
                 .filter(column -> !target.showsPlainly(column))
                 .collect(toSet());
-        if ((secret.isEmpty() && hashed.isEmpty()) || given.isEmpty()) {
+        if (secret.isEmpty() && hashed.isEmpty()) {
             return;
         }
         Map<String, String> generated = target.generatedColumns().isEmpty()
@@ -60,7 +62,8 @@ final class GuessingGuard {
         for (String column : given) {
             Set<String> affected = SqlMentions.reaching(column, derived);
             if (affected.stream().anyMatch(each -> hashed.contains(each) || isUndoneByGuesses(target, each))) {
-                throw undoneByGuesses(target, column);
+                throw target.refusal("the value of " + Texts.quote(column) + " is seen through a mask that writing"
+                        + " guesses would undo. Leave it out");
             }
             Set<String> others = new HashSet<>(secret);
             others.removeAll(affected);
@@ -69,11 +72,6 @@ final class GuessingGuard {
                         + " with something that this account cannot read. Leave it out");
             }
         }
-    }
-
-    private static ToolException undoneByGuesses(WriteTarget target, String column) {
-        return target.refusal("the value of " + Texts.quote(column) + " is seen through a mask that writing"
-                + " guesses would undo. Leave it out");
     }
 
     /** Returns the target's columns that a view over it may show behind a hash. */

@@ -26,17 +26,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes on PostgreSQL. Each value is sent as text of no type, which the server reads as its column's. */
 final class PostgresWrites implements WriteDialect {
+    /** A table, by its schema and name, and all below it. */
+    private static final String FAMILY = """
+            WITH RECURSIVE family (oid) AS (
+              SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+              WHERE n.nspname = ?::text AND c.relname = ?::text
+              UNION SELECT i.inhrelid FROM pg_catalog.pg_inherits i JOIN family ON i.inhparent = family.oid)
+            """;
+
     /**
      * Of the table and all below it. An update that moves a row between partitions is a delete and an insert. A
      * function may write if it is volatile, unless it is built in or an extension's compiled one. Defaults and
      * constraints call functions, and so do those of a column's domain, at any depth.
      */
-    private static final String REACTIONS = """
-            WITH RECURSIVE family (oid) AS (
-              SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-              WHERE n.nspname = ?::text AND c.relname = ?::text
-              UNION SELECT i.inhrelid FROM pg_catalog.pg_inherits i JOIN family ON i.inhparent = family.oid),
-            event (name, trigger_bit, rule_type) AS (VALUES ('INSERT', 4, '3'), ('DELETE', 8, '4'), ('UPDATE', 16, '2')),
+    private static final String REACTIONS = FAMILY + """
+            , event (name, trigger_bit, rule_type) AS (VALUES ('INSERT', 4, '3'), ('DELETE', 8, '4'), ('UPDATE', 16, '2')),
             typed (oid, attnum, type) AS (
               SELECT a.attrelid, a.attnum, a.atttypid FROM family f JOIN pg_catalog.pg_attribute a ON a.attrelid = f.oid
               WHERE a.attnum > 0 AND a.atttypid >= 16384
@@ -102,11 +106,7 @@ final class PostgresWrites implements WriteDialect {
             WHERE source IS NOT NULL GROUP BY name""";
 
     /** The checks, indexes, generated columns, partition keys and row security of the table and all below it. */
-    private static final String EXPRESSIONS = """
-            WITH RECURSIVE family (oid) AS (
-              SELECT c.oid FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-              WHERE n.nspname = ?::text AND c.relname = ?::text
-              UNION SELECT i.inhrelid FROM pg_catalog.pg_inherits i JOIN family ON i.inhparent = family.oid)
+    private static final String EXPRESSIONS = FAMILY + """
             SELECT pg_catalog.pg_get_expr(e.tree, f.oid) FROM family f, LATERAL (
               SELECT conbin FROM pg_catalog.pg_constraint WHERE conrelid = f.oid
               UNION ALL SELECT indexprs FROM pg_catalog.pg_index WHERE indrelid = f.oid

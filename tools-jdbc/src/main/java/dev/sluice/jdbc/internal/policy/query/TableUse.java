@@ -4,7 +4,6 @@ import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
 import java.util.List;
@@ -70,6 +69,6 @@ public final class TableUse {
 
     /** Returns the name by which the rest of the query knows it: its alias, or else the table's own. */
     public Token name() {
-        return reference.alias().map(Alias::name).orElse(reference.name().last());
+        return reference.knownAs();
     }
 }

@@ -89,9 +89,9 @@ final class UsedColumns {
     List<ShownColumn> read(TableReference table, List<ShownColumn> offered) {
         Set<String> columns =
                 offered.stream().map(column -> Words.fold(column.name())).collect(Collectors.toSet());
-        Token name = table.alias().map(Alias::name).orElse(table.name().last());
         // A table's name that no column follows is its whole row, or a function's argument as in t.to_json.
-        boolean wholeRow = !columns.containsAll(words.getOrDefault(Words.fold(name.value()), Set.of()));
+        boolean wholeRow = !columns.containsAll(
+                words.getOrDefault(Words.fold(table.knownAs().value()), Set.of()));
         return takesAll || wholeRow || isReadWhole(table)
                 ? offered
                 : offered.stream().filter(this::isNamed).toList();

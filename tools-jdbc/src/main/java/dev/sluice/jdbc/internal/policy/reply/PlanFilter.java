@@ -63,7 +63,7 @@ public final class PlanFilter {
             // Even whether there are measurements tells if the planner found the answer by itself.
             return outline();
         }
-        PlanNode shape = hidesPartitions() ? outline() : step(plan);
+        PlanNode shape = mayTellOfPartitions() ? outline() : step(plan);
         return new PlanNode(
                 shape.operation(),
                 shape.table(),
@@ -78,7 +78,7 @@ public final class PlanFilter {
     }
 
     /** A plan has a step for each partition, and so counts the values that have one. */
-    private boolean hidesPartitions() {
+    private boolean mayTellOfPartitions() {
         return resolved.tables().stream().anyMatch(table -> table.hazards().mayPrune());
     }
 
