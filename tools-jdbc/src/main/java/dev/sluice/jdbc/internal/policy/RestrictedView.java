@@ -13,6 +13,7 @@ import dev.sluice.jdbc.internal.policy.rewrite.RuledTable;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.HazardFinder;
 import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
@@ -220,17 +221,14 @@ final class RestrictedView implements AccountView {
         return rules().visibility().wordsBehind(exposure(view).relation(), column);
     }
 
-    /** The verdict depends on the rules and the catalog, and of the account only on which attributes are not text. */
     private Hazards hazards(Exposure table) throws SQLException {
-        record Verdict(Object rules, Relation table, Set<String> notText) {}
+        record Verdict(Object rules, Relation table, Map<String, Object> attributes) {}
         Account account = snapshot.session().call().scope().account();
-        Attributes attributes = Attributes.of(account);
-        Set<String> notText = account.attributes().keySet().stream()
-                .filter(name -> !attributes.isText(name))
-                .collect(Collectors.toSet());
-        return snapshot.keep(
-                new Verdict(cacheKey(), table.relation(), notText),
-                () -> rules().visibility().hazards(table, dialect.policy(), attributes));
+        return snapshot.keepApart(
+                new Verdict(cacheKey(), table.relation(), table.isFiltered() ? account.attributes() : Map.of()),
+                () -> new HazardFinder(
+                                rules().visibility(), dialect.policy(), snapshot.session(), Attributes.of(account))
+                        .of(table));
     }
 
     @Override

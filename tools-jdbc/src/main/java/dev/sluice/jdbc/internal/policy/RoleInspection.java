@@ -13,6 +13,7 @@ import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.policy.tenant.KeyGraph;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
+import dev.sluice.jdbc.internal.policy.visibility.HazardFinder;
 import dev.sluice.jdbc.internal.policy.visibility.Hazards;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.PolicyViews;
@@ -94,7 +95,7 @@ public final class RoleInspection {
     }
 
     public Hazards hazards(Visibility visibility, Exposure table) throws SQLException {
-        return visibility.hazards(table, dialect().policy(), attributes);
+        return new HazardFinder(visibility, dialect().policy(), session(), attributes).of(table);
     }
 
     public RuleCompiler compiler() {

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
+import java.util.regex.Pattern;
+
 /**
  * A constant that Sluice has spelled itself, and that the engine has nothing to compute for.
  *
@@ -7,6 +9,13 @@ package dev.sluice.jdbc.internal.relation;
  * @param quoted whether it is a bare string, to which the engine gives the type of whatever it is compared with
  */
 public record Literal(String sql, Kind kind, boolean quoted) {
+    public static final Literal TRUE = new Literal("TRUE", Kind.BOOLEAN, false);
+
+    private static final Pattern UUID = Pattern.compile("'\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}'");
+
+    /** SQLite rejects a much longer pattern, and only when it meets a row. */
+    private static final int LONGEST_PATTERN = 1_000;
+
     /** The kinds of constant. A date or a timestamp is a valid one. */
     public enum Kind {
         INTEGER,
@@ -20,6 +29,15 @@ public record Literal(String sql, Kind kind, boolean quoted) {
     /** Tells whether it is an instant, to compare with which a timestamp of no zone is converted, and may overflow. */
     public boolean hasZone() {
         return sql.endsWith(" with time zone)");
+    }
+
+    /** PostgreSQL finds that a pattern ends in its escape character only when a value matches up to there. */
+    public boolean isPlainPattern() {
+        return quoted && sql.length() < LONGEST_PATTERN && !sql.contains("\\");
+    }
+
+    public boolean isUuid() {
+        return UUID.matcher(sql).matches();
     }
 
     public boolean isTemporal() {

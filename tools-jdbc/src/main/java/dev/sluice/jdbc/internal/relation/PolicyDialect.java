@@ -123,24 +123,37 @@ public interface PolicyDialect {
 
     /**
      * Tells whether comparing a plain column with a literal gives no error, or one that no row is read for. By default
-     * they must be so alike that neither is cast.
+     * they must be so alike that the column is not cast, and the literal's cast cannot fail.
      */
     default boolean comparesSafely(Field column, Literal literal) {
         String type = Words.lower(column.type());
         return switch (column.family()) {
             case TEXT -> literal.quoted();
             case NUMBER ->
-                !literal.quoted()
-                        && literal.kind() == Literal.Kind.INTEGER
-                        && (column.isInteger() || type.equals("double"));
+                literal.kind() == Literal.Kind.INTEGER
+                        && (literal.quoted()
+                                ? type.equals("bigint")
+                                        || (type.equals("integer")
+                                                && literal.sql().matches("'\\d{1,9}'"))
+                                : column.isInteger() || type.equals("double"));
             case TIME ->
                 type.equals("date")
                         ? literal.kind() == Literal.Kind.DATE
                         : literal.isTemporal()
                                 && type.matches("timestamp(\\(\\d\\))?( with time zone)?")
                                 && (type.endsWith("zone") || !literal.hasZone());
-            default -> type.equals("boolean") && literal.kind() == Literal.Kind.BOOLEAN;
+            default ->
+                (type.equals("boolean") && literal.kind() == Literal.Kind.BOOLEAN)
+                        || (type.equals("uuid") && literal.isUuid());
         };
+    }
+
+    /** Tells whether the values of two plain columns can be given one type, and be compared, with no error. */
+    default boolean comparesSafely(Field one, Field other) {
+        return one.family() == other.family()
+                && (one.family() == Comparability.TEXT
+                        || one.type().equalsIgnoreCase(other.type())
+                        || (one.isInteger() && other.isInteger()));
     }
 
     /** Tells whether a column can hold nothing but valid JSON, so that reading a key of it cannot fail. */

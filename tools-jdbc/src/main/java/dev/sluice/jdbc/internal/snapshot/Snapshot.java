@@ -76,4 +76,15 @@ public final class Snapshot {
     public <T> T keep(Object key, Loader<T> loader) throws SQLException {
         return session.answers(Extent.EVERYTHING).get(new Derived(dialect, key), loader);
     }
+
+    /** As {@link #keep}, for values that each account has its own of, and that would crowd out the rest. */
+    public <T> T keepApart(Record key, Loader<T> loader) throws SQLException {
+        Map<Record, T> kept = session.answers(Extent.EVERYTHING).about(new Derived(dialect, key.getClass()));
+        T value = kept.get(key);
+        if (value == null) {
+            value = loader.load();
+            kept.put(key, value);
+        }
+        return value;
+    }
 }

@@ -33,9 +33,6 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     private static final Pattern NAMES_IN_OPERATION = Pattern.compile(
             "(?s)(?<= CTE|^Remove duplicate|^Remove duplicates|^Invalidate) .*|( on | using |[^\\w #-]).*");
 
-    private static final Pattern UUID =
-            Pattern.compile("'\\p{XDigit}{8}-\\p{XDigit}{4}-[0-7]\\p{XDigit}{3}-\\p{XDigit}{4}-\\p{XDigit}{12}'");
-
     private static final Map<String, String> WAYS_PAST_SUBQUERIES = Map.of(
             "FOR SYSTEM_TIME", "FOR SYSTEM_TIME", "DEFAULT (", "DEFAULT(column)", "ROWS EXAMINED", "ROWS EXAMINED");
 
@@ -127,7 +124,7 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
                     case "binary", "varbinary" -> literal.quoted();
                     case "bit", "year" ->
                         literal.kind() == Literal.Kind.INTEGER || literal.kind() == Literal.Kind.BOOLEAN;
-                    case "uuid" -> UUID.matcher(literal.sql()).matches();
+                    case "uuid" -> literal.isUuid();
                     default -> false;
                 };
         };

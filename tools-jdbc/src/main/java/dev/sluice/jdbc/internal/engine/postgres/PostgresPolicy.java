@@ -147,6 +147,13 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
         return true;
     }
 
+    /** An integer fits every other type of number. A decimal may be too large for a float. */
+    @Override
+    public boolean comparesSafely(Field one, Field other) {
+        return PolicyDialect.super.comparesSafely(one, other)
+                || (one.family() == other.family() && (one.isInteger() || other.isInteger()));
+    }
+
     @Override
     public boolean holdsParsedJson(Field column) {
         return column.type().equals("jsonb");

@@ -128,6 +128,11 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
+    public boolean comparesSafely(Field one, Field other) {
+        return true;
+    }
+
+    @Override
     public Optional<String> textAndType(String expression) {
         return Optional.of(
                 "CAST(%1$s AS TEXT), replace(typeof(%1$s), 'text', '%2$s')".formatted(expression, UNTYPED_TEXT));

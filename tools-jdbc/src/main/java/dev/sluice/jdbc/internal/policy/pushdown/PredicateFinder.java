@@ -2,11 +2,11 @@ package dev.sluice.jdbc.internal.policy.pushdown;
 
 import dev.sluice.jdbc.internal.policy.query.BoundColumn;
 import dev.sluice.jdbc.internal.policy.rewrite.Leakproof;
-import dev.sluice.jdbc.internal.policy.rewrite.Literals;
 import dev.sluice.jdbc.internal.policy.scope.FromScope;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Literal;
+import dev.sluice.jdbc.internal.relation.Literals;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Condition;
 import dev.sluice.jdbc.internal.sql.Name;

@@ -28,11 +28,6 @@ public final class Leakproof {
     /** These shift a word's relevance, which counts hidden rows too, and a row whose relevance comes to zero is dropped. */
     private static final Pattern WEIGHTS = Pattern.compile("[<>~]");
 
-    private static final Literal TRUE = new Literal("TRUE", Literal.Kind.BOOLEAN, false);
-
-    /** SQLite rejects a much longer pattern, and only when it meets a row. */
-    private static final int LONGEST_PATTERN = 1_000;
-
     private final TableUse table;
     private final List<ShownColumn> columns;
     private final String sql;
@@ -58,14 +53,14 @@ public final class Leakproof {
         boolean steps = applied.contains(" ");
         // Compared with anything but a text, what LOWER gives would be converted again for each row.
         boolean makesText = !steps && !applied.isEmpty();
-        List<Literal> compared = values.isEmpty() && !operator.endsWith("NULL") ? List.of(TRUE) : values;
+        List<Literal> compared = values.isEmpty() && !operator.endsWith("NULL") ? List.of(Literal.TRUE) : values;
         if (!column.isPlain()
                 || !OPERAND.matcher(applied).matches()
                 || (steps && !field.isInteger())
                 || (makesText && !compared.stream().allMatch(Literal::quoted))
                 || !(values.isEmpty() ? TEST : COMPARISON).matcher(operator).matches()
                 || !compared.stream().allMatch(value -> dialect.comparesSafely(field, value))
-                || (operator.endsWith("LIKE") && !values.stream().allMatch(Leakproof::isPlainPattern))) {
+                || (operator.endsWith("LIKE") && !values.stream().allMatch(Literal::isPlainPattern))) {
             return Optional.empty();
         }
         String name = dialect.syntax().quoteName(field.name());
@@ -77,13 +72,6 @@ public final class Leakproof {
                 operator.endsWith("IN") ? "(" + String.join(", ", literals) + ")" : String.join(" AND ", literals);
         return Optional.of(new Leakproof(
                 column.table(), List.of(column.column()), (operand + " " + operator + " " + right).strip(), false));
-    }
-
-    /** PostgreSQL finds that a pattern ends in its escape character only when a value matches up to there. */
-    private static boolean isPlainPattern(Literal pattern) {
-        return pattern.quoted()
-                && pattern.sql().length() < LONGEST_PATTERN
-                && !pattern.sql().contains("\\");
     }
 
     /**

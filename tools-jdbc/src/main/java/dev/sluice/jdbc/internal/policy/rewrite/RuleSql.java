@@ -79,10 +79,7 @@ final class RuleSql {
     private Query read(String text, String subject) {
         try {
             requireListsAfterIn(text);
-            String bound = Fragments.bind(
-                    text,
-                    syntax,
-                    name -> attributes.value(name).map(this::spell).orElse("NULL"));
+            String bound = Fragments.bind(text, syntax, name -> attributes.sql(name, dialect.policy()::attribute));
             return QueryReader.read(OPENING + Fragments.expression(bound, syntax) + ")", syntax);
         } catch (IllegalArgumentException e) {
             throw RuleFault.closing(subject + " cannot take an attribute: " + e.getMessage());
@@ -91,19 +88,6 @@ final class RuleSql {
                     ? e
                     : RuleFault.closing(subject + " cannot be read: " + e.getMessage());
         }
-    }
-
-    /** Against a null, neither {@code IN} nor {@code NOT IN} holds, so an empty list matches nothing either way. */
-    private String spell(Object value) {
-        if (value instanceof Attributes.Unbound unbound) {
-            return ":" + unbound.name();
-        }
-        if (!(value instanceof List<?> values)) {
-            return dialect.policy().attribute(value);
-        }
-        return values.isEmpty()
-                ? "NULL"
-                : values.stream().map(dialect.policy()::attribute).collect(Collectors.joining(", "));
     }
 
     /** Anywhere else, the values of a list could become a function's arguments. */

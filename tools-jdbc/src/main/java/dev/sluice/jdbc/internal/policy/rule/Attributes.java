@@ -4,9 +4,10 @@ import dev.sluice.access.Account;
 import dev.sluice.internal.text.Texts;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values that {@code :name} stands for in one account's rules. */
@@ -61,11 +62,17 @@ public final class Attributes {
         return Optional.of(value);
     }
 
-    /** Tells whether an attribute is a string or a list of them, or is not known yet. */
-    public boolean isText(String name) {
-        return value(name).stream()
-                .flatMap(value -> value instanceof List<?> values ? values.stream() : Stream.of(value))
-                .allMatch(value -> value instanceof String || value instanceof Unbound);
+    /**
+     * Returns an attribute as SQL, given how an engine spells one value. Against a null, neither {@code IN} nor {@code NOT
+     * IN} holds, so an empty list matches nothing either way.
+     */
+    public String sql(String name, Function<Object, String> literal) {
+        Object value = value(name).orElse(List.of());
+        if (value instanceof Unbound) {
+            return ":" + name;
+        }
+        List<?> values = value instanceof List<?> list ? list : List.of(value);
+        return values.isEmpty() ? "NULL" : values.stream().map(literal).collect(Collectors.joining(", "));
     }
 
     /** Returns a setting's value: the attribute's if it refers to one, and otherwise the text as it is. */

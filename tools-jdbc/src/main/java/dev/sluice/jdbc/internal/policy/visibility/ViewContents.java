@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.FromItem;
@@ -13,12 +12,8 @@ import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.SelectItem;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
-import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -53,49 +48,6 @@ final class ViewContents {
         boolean searchIndex =
                 sources.isPresent() && derivations.definitionOf(relation).isEmpty();
         return secret && !searchIndex && !directory.fields(relation).stream().allMatch(Field::stored);
-    }
-
-    /** Tells whether some SQL, or a view among the relations that it reads, could fail on a row. */
-    boolean mayFail(Query sql, List<Relation> read, PolicyDialect dialect, Set<Relation> judged) throws SQLException {
-        Map<String, List<Field>> columns = new HashMap<>();
-        for (Relation relation : read) {
-            if (mayFail(relation, dialect, judged)) {
-                return true;
-            }
-            boolean isView = relation.kind() == Relation.Kind.DERIVED;
-            List<Field> own = columns.computeIfAbsent(Words.fold(relation.name().name()), name -> new ArrayList<>());
-            directory.fields(relation).stream()
-                    .map(field -> isView ? field.asStored() : field)
-                    .filter(field -> !own.contains(field))
-                    .forEach(own::add);
-        }
-        List<Field> all = columns.values().stream().flatMap(List::stream).toList();
-        return new Fallibility(sql, all, dialect).mayFail() || new Conversions(sql, columns, dialect).mayFail();
-    }
-
-    /** Tells whether a relation is a view, or the like, that could fail on a row. */
-    boolean mayFail(Relation relation, PolicyDialect dialect, Set<Relation> judged) throws SQLException {
-        if (relation.kind() != Relation.Kind.DERIVED
-                || directory.fields(relation).stream().allMatch(Field::stored)
-                || !judged.add(relation)) {
-            return false;
-        }
-        Optional<Query> definition = derivations.definitionOf(relation);
-        Optional<List<Relation>> sources = derivations.sourcesOf(relation);
-        return definition.isEmpty() || sources.isEmpty() || mayFail(definition.get(), sources.get(), dialect, judged);
-    }
-
-    /** Tells whether any of some relations has partitions or children, or is a view over one that has. */
-    boolean readsPartitions(List<Relation> relations, Set<Relation> judged) throws SQLException {
-        for (Relation relation : relations) {
-            List<Relation> sources = relation.kind() == Relation.Kind.DERIVED && judged.add(relation)
-                    ? derivations.sourcesOf(relation).orElse(List.of())
-                    : List.of();
-            if (directory.hasChildren(relation.name()) || readsPartitions(sources, judged)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static Optional<SelectBlock> onlySelect(Query query) {

@@ -3,18 +3,12 @@ package dev.sluice.jdbc.internal.policy.visibility;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
-import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.Reach;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.rule.Rules;
 import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.Query;
-import dev.sluice.jdbc.internal.sql.QueryReader;
-import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -53,6 +47,10 @@ public final class Visibility {
 
     public Directory directory() {
         return directory;
+    }
+
+    Derivations derivations() {
+        return derivations;
     }
 
     /** Tells whether the connection may read a schema at all. */
@@ -199,40 +197,6 @@ public final class Visibility {
             return false;
         }
         return columnRules(relation).isEmpty() || exposure(relation).isOpen();
-    }
-
-    /** Returns how a table's filters, and its own definition if it is a view, behave on rows that the account cannot see. */
-    public Hazards hazards(Exposure table, PolicyDialect dialect, Attributes attributes) throws SQLException {
-        Set<Relation> judged = new HashSet<>();
-        boolean mayFail = views.mayFail(table.relation(), dialect, judged);
-        boolean mayRank = table.ranksBySecret();
-        boolean mayPrune = table.hidesPartitions()
-                || (table.readsSecrets() && views.readsPartitions(List.of(table.relation()), new HashSet<>()));
-        for (Rule filter : table.filters()) {
-            String sql = Fragments.bind(
-                    filter.sql().orElseThrow(),
-                    dialect.syntax(),
-                    name -> attributes.isText(name) ? "''" : dialect.attribute(0));
-            Query query;
-            try {
-                query = QueryReader.read("SELECT (" + sql + "\n)", dialect.syntax());
-            } catch (ToolException unreadable) {
-                return new Hazards(true, true, true, true); // Compiling it says why.
-            }
-            List<Relation> read = new ArrayList<>(List.of(table.relation()));
-            for (TableReference reference : query.storedTables()) {
-                directory.candidates(reference.name().values()).stream()
-                        .limit(1)
-                        .forEach(read::add);
-            }
-            mayFail = mayFail || views.mayFail(query, read, dialect, judged);
-            mayPrune = mayPrune || views.readsPartitions(read.subList(1, read.size()), new HashSet<>());
-            mayRank |= query.blocks().size() > 1
-                    || read.size() > 1
-                    || Mentions.anyIn(sql, table.hidden())
-                    || Mentions.anyIn(sql, table.masked());
-        }
-        return new Hazards(mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune);
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {

@@ -1,12 +1,11 @@
-package dev.sluice.jdbc.internal.policy.rewrite;
+package dev.sluice.jdbc.internal.relation;
 
-import dev.sluice.jdbc.internal.relation.Literal;
-import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -21,13 +20,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a caller's constants into literals. One that has to be computed, such as {@code current_date - 7}, is computed
+ * Turns constants into literals. One that has to be computed, such as {@code current_date - 7}, is computed
  * first, in a statement that reads no table. Inside a barrier an engine might compute it only when some row gets that
  * far, and by failing tell that there was such a row.
  */
 public final class Literals {
     private static final int MOST_COMPUTED = 8;
-    private static final Pattern INTEGER = Pattern.compile("-?\\d{1,18}");
+    private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
     private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,20}\\.\\d{1,20}");
     private static final Pattern TIME_OF_DAY = Pattern.compile("[ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?");
     private static final Pattern TYPE =
@@ -84,8 +83,10 @@ public final class Literals {
     }
 
     private static Literal.Kind shapeOf(String text) {
-        if (INTEGER.matcher(text).matches() || DECIMAL.matcher(text).matches()) {
-            return text.contains(".") ? Literal.Kind.DECIMAL : Literal.Kind.INTEGER;
+        if (INTEGER.matcher(text).matches() && new BigInteger(text).bitLength() < Long.SIZE) {
+            return Literal.Kind.INTEGER;
+        } else if (DECIMAL.matcher(text).matches()) {
+            return Literal.Kind.DECIMAL;
         }
         try {
             String time = text.substring(Math.min(text.length(), "yyyy-mm-dd".length()));
@@ -101,14 +102,42 @@ public final class Literals {
         }
     }
 
+    /** Returns how far a constant reaches that may begin at a token: a literal, or an expression of the clock. */
+    public Optional<Span> constantAt(Query query, Token first) {
+        if (first.kind() == Token.Kind.STRING
+                || first.kind() == Token.Kind.NUMBER
+                || first.key().matches("TRUE|FALSE")) {
+            return Optional.of(first.span());
+        }
+        int end = first.start();
+        int depth = 0;
+        for (Token token = first;
+                isConstant(token) && (depth > 0 || !token.key().matches("[),]"));
+                token = query.from(end)) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            end = token.end();
+        }
+        boolean isWhole = end > first.start() && depth == 0 && !query.from(end).is(".");
+        return isWhole ? Optional.of(new Span(first.start(), end)) : Optional.empty();
+    }
+
+    /** Returns a literal that is compared as a constant is, which stays where it is written. */
+    public Optional<Literal> standingIn(Query query, Span constant) {
+        List<Token> tokens = query.tokens(constant);
+        boolean isEscaped = tokens.size() == 1 && tokens.get(0).text().matches("(?s)E?'.*\\\\.*");
+        return isEscaped
+                ? Optional.of(new Literal(tokens.get(0).text(), Literal.Kind.OTHER, true))
+                : written(tokens).or(() -> computed(query, constant));
+    }
+
+    private static boolean isConstant(Token token) {
+        return CONSTANT_WORDS.contains(token.key()) || token.kind() == Token.Kind.NUMBER || isPlainString(token);
+    }
+
     /** Returns the value of an expression of literals and the clock, unless the engine finds none. */
     public Optional<Literal> computed(Query query, Span expression) {
         List<Token> tokens = query.tokens(expression);
-        boolean constant = !tokens.isEmpty()
-                && tokens.stream()
-                        .allMatch(token -> CONSTANT_WORDS.contains(token.key())
-                                || token.kind() == Token.Kind.NUMBER
-                                || isPlainString(token));
+        boolean constant = !tokens.isEmpty() && tokens.stream().allMatch(Literals::isConstant);
         // MySQL takes a function's name for a column's if a space follows it.
         String sql = tokens.stream()
                 .map(token -> token.is("(") ? "(" : " " + token.text())
