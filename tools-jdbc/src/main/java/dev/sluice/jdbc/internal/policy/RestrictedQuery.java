@@ -22,6 +22,7 @@ import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Literals;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.TableReference;
@@ -58,7 +59,23 @@ final class RestrictedQuery implements ResolvedRead {
         for (TableUse table : resolved.tables()) {
             requireHintedIndexes(table);
             refuseWhatNoViewTakes(table);
+            refusePartsUnderFallibleRules(table);
             refuseVirtualColumnsWithoutKey(table);
+        }
+    }
+
+    /** To name a part of a table is to choose the rows that its filter meets, as a condition would. */
+    private void refusePartsUnderFallibleRules(TableUse table) throws SQLException {
+        Exposure exposure = table.exposure();
+        if (exposure.isFiltered()
+                && table.hazards().mayFail()
+                && (exposure.relation().kind() == Relation.Kind.CHILD
+                        || (table.reference().has(TableReference.Modifier.Kind.ONLY)
+                                && visibility.directory().hasChildren(exposure.name())))) {
+            throw new ToolException(
+                    ErrorCode.UNSUPPORTED_SQL,
+                    "Under this account's policy, " + Texts.quote(exposure.ruledAs())
+                            + " can only be read whole. Name it, without ONLY, and choose the rows with WHERE.");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy;
 
-import dev.sluice.access.Account;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
@@ -222,12 +221,13 @@ final class RestrictedView implements AccountView {
     }
 
     private Hazards hazards(Exposure table) throws SQLException {
-        record Verdict(Object rules, Relation table, Map<String, Object> attributes) {}
-        Account account = snapshot.session().call().scope().account();
+        record Verdict(Object rules, Relation table, Object attributes) {}
+        Attributes attributes = table.isFiltered()
+                ? Attributes.of(snapshot.session().call().scope().account())
+                : Attributes.nulls();
         return snapshot.keepApart(
-                new Verdict(cacheKey(), table.relation(), table.isFiltered() ? account.attributes() : Map.of()),
-                () -> new HazardFinder(
-                                rules().visibility(), dialect.policy(), snapshot.session(), Attributes.of(account))
+                new Verdict(cacheKey(), table.relation(), attributes.cacheKey()),
+                () -> new HazardFinder(rules().visibility(), dialect.policy(), snapshot.session(), attributes)
                         .of(table));
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
+import dev.sluice.jdbc.internal.sql.Words;
+import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +81,15 @@ public record Field(
     /** Returns this column as a view has it that takes it straight from a table. */
     public Field asStored() {
         return new Field(name, type, family, key, listed, computedFrom, true, indexed, partitionKey, inferred, readAs);
+    }
+
+    /** Tells whether it is of a type of integers that surely has room for a value. */
+    public boolean holds(long value) {
+        String name = Words.lower(type);
+        int bits = name.contains("tiny")
+                ? 8
+                : name.contains("small") ? 16 : name.contains("medium") ? 24 : name.contains("big") ? 64 : 32;
+        return isInteger() && BigInteger.valueOf(value).bitLength() < bits && (value >= 0 || !name.startsWith("u"));
     }
 
     public boolean isInteger() {

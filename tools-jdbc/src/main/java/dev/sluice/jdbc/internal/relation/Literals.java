@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.relation;
 
+import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Span;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,6 +132,15 @@ public final class Literals {
                 : written(tokens).or(() -> computed(query, constant));
     }
 
+    /** Tells whether the engine computes some expressions of an operator's, which name no column, without an error. */
+    public boolean canCompute(Collection<String> constants) {
+        try {
+            return constants.isEmpty() || session.select("SELECT " + String.join(", ", constants), 1, Rows::next);
+        } catch (SQLException failure) {
+            return false;
+        }
+    }
+
     private static boolean isConstant(Token token) {
         return CONSTANT_WORDS.contains(token.key()) || token.kind() == Token.Kind.NUMBER || isPlainString(token);
     }
@@ -171,9 +182,14 @@ public final class Literals {
         if (!TYPE.matcher(type).matches()) {
             return type.equals(PolicyDialect.UNTYPED_TEXT) ? Optional.of(string(text)) : Optional.empty();
         }
-        Literal.Kind kind = type.equals("date")
-                ? Literal.Kind.DATE
-                : type.equals("uuid") ? Literal.Kind.OTHER : Literal.Kind.TIMESTAMP;
+        // Only a valid date of four digits is sure to convert to every other type of time.
+        Literal.Kind kind = shapeOf(text.replaceFirst("(?<=:\\d\\d|\\.\\d{1,6})[-+]\\d\\d(:\\d\\d){0,2}$", ""));
+        if (kind
+                != (type.equals("date")
+                        ? Literal.Kind.DATE
+                        : type.equals("uuid") ? Literal.Kind.OTHER : Literal.Kind.TIMESTAMP)) {
+            return Optional.empty();
+        }
         return Optional.of(new Literal("CAST(" + dialect.syntax().literal(text) + " AS " + type + ")", kind, false));
     }
 }

@@ -14,8 +14,8 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
- * How policy is applied on one engine. It holds no state. Each default is the cautious choice: an engine that keeps them
- * all is slower and tells less of its plans, and is no less secret.
+ * How policy is applied on one engine. It holds no state. A default that allows something is the cautious choice. One
+ * that guards against a quirk assumes that the engine lacks it, so a new engine must be tried for each.
  */
 public interface PolicyDialect {
     /** What {@link #textAndType} calls the type of a text that compares as a bare string would. */
@@ -131,11 +131,8 @@ public interface PolicyDialect {
             case TEXT -> literal.quoted();
             case NUMBER ->
                 literal.kind() == Literal.Kind.INTEGER
-                        && (literal.quoted()
-                                ? type.equals("bigint")
-                                        || (type.equals("integer")
-                                                && literal.sql().matches("'\\d{1,9}'"))
-                                : column.isInteger() || type.equals("double"));
+                        && (column.holds(Long.parseLong(literal.sql().replace("'", "")))
+                                || (type.equals("double") && !literal.quoted()));
             case TIME ->
                 type.equals("date")
                         ? literal.kind() == Literal.Kind.DATE
@@ -187,6 +184,14 @@ public interface PolicyDialect {
     /** Returns the keys for a column. The text of a number may be rounded, and 1.0 equals 1.00, so that takes both. */
     default List<String> sortKeys(String column, Comparability family) {
         return family == Comparability.NUMBER ? List.of(column, sortKey(column)) : List.of(sortKey(column));
+    }
+
+    /**
+     * Returns, if a sort could fail on the size of a row with these columns, a value that keeps it from that when it is a
+     * column of the rows and the last key.
+     */
+    default Optional<String> keyForWideRows(List<Field> columns) {
+        return Optional.empty();
     }
 
     /** Returns SQL for an account's attribute, which is a string, a number or a boolean. */

@@ -38,24 +38,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds the judgement of which rules could fail against the engines themselves. A lookup is refused where one could. */
+/** Holds what is taken not to fail, in a rule or in a query, against the engines themselves. */
 final class FallibilityTest {
     private static final int WANTED = Integer.getInteger("sluice.conditions", 20);
     private static final int AT_ONCE = 10;
     private static final long SEED = Long.getLong("sluice.seed", 1);
 
+    /** A {@code #} is a column, a {@code $} a constant, and a {@code ?} either. */
     private static final List<String> FORMS = List.of("""
-            ? = ?; ? < ?; ? IN (?, ?); ? BETWEEN ? AND ?; ? LIKE ?; ? IS TRUE; NOT ?; ?; coalesce(?, ?) IS NULL
+            ? = ?; ? < ?; # = $; # > $; # IN ($, $); # BETWEEN $ AND $; lower(#) = $
+            ; EXISTS (SELECT 1 FROM extremes e WHERE e.# IN (extremes.#, extremes.#)); ? IN (?, ?); ? BETWEEN ? AND ?; ? LIKE ?; ? IS TRUE; NOT ?; ?; coalesce(?, ?) IS NULL
             ; coalesce(?, ?) = ?; lower(?) = ?; length(?) > ?; trim(?) <> ?; CAST(? AS varchar) = ?; (? = ?) = ?
             ; ? IN (SELECT ? FROM extremes); ? IN (SELECT ? FROM extremes UNION SELECT ? FROM extremes)
             ; ? IN (SELECT max(?) FROM extremes GROUP BY ?); ? = ANY (ARRAY[?, ?]); ? ->> 'a' = ?
             ; EXISTS (SELECT 1 FROM (SELECT DISTINCT ? AS x, ? AS y FROM extremes) d WHERE x > y)
             """.strip().split("\\s*;\\s*"));
+
     private static final List<String> CONSTANTS = List.of("""
             1; -1; 300; 9223372036854775807; 1.5; 1e3; TRUE; NULL; 'a'; '1'; '300'; '-1'; '99999999999'; '2020-01-01'
             ; '2020-01-01 10:00:00'; '00000000-0000-0000-0000-000000000001'; DATE '2020-01-01'; current_date
             ; TIMESTAMP '2020-01-01 10:00:00'; current_timestamp; current_date - INTERVAL '1' DAY; CAST('a' AS integer)
-            ; CAST(1.5 AS real); CAST('1' AS varchar)
+            ; CAST(1.5 AS real); CAST('1' AS varchar); CAST(99999999999 AS integer); DATE '5000000-01-01'
+            ; ('2020-13-45'); ('0'); DATE '2020-01-01' + INTERVAL '400000' YEAR; TIMESTAMP '0000-00-00 00:00:00'
             """.strip().split("\\s*;\\s*"));
 
     /** Each line is a type, and the hardest value of it that the engine stores. */
@@ -139,7 +143,8 @@ final class FallibilityTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("extremes")
-    void noConditionThatFailsOnSomeValueIsJudgedSafe(TestEngine engine, String extremes) throws SQLException {
+    void noConditionThatFailsOnSomeValueIsJudgedSafeOrEntersABarrier(TestEngine engine, String extremes)
+            throws SQLException {
         List<String[]> types = extremes.lines().map(line -> line.split(": ", 2)).toList();
         String columns = IntStream.range(0, types.size())
                 .mapToObj(i -> "c" + i + " " + types.get(i)[0])
@@ -152,6 +157,13 @@ final class FallibilityTest {
                 "INSERT INTO extremes (tag) VALUES ('b')");
         List<String> failing;
         try (Connection connection = database.connect()) {
+            for (int i = 0; i < types.size(); i++) {
+                if (!types.get(i)[0].startsWith("json") && engine != DUCKDB) {
+                    database.execute(
+                            "CREATE INDEX by_c%1$d ON extremes (c%1$d); CREATE INDEX none_c%1$d ON unfilled (c%1$d)"
+                                    .formatted(i));
+                }
+            }
             Random random = new Random(SEED);
             failing = Stream.generate(() -> draw(random, types.size()))
                     .limit(WANTED * 500L)
@@ -165,12 +177,22 @@ final class FallibilityTest {
             List<String> some = failing.subList(from, Math.min(failing.size(), from + AT_ONCE));
             assertThat(judged(database, "extremes", some, true)).isEmpty();
         }
+        try (Caller caller = Ruled.by(new Rewrites(database), Policy.open().rows("extremes", "tag = 'c'"), Map.of())) {
+            assertThat(failing).allSatisfy(condition -> assertStaysOutside(caller, condition));
+        }
+    }
+
+    private static void assertStaysOutside(Caller rewrites, String condition) {
+        assertThat(rewrites.call("rewrite", "sql", "SELECT tag FROM extremes WHERE " + condition)
+                        .path("sql")
+                        .asText())
+                .doesNotContainPattern("(FROM sluice_\\d+|AS shown) WHERE");
     }
 
     private static String draw(Random random, int columns) {
-        return Pattern.compile("\\?")
+        return Pattern.compile("[?#$]")
                 .matcher(FORMS.get(random.nextInt(FORMS.size())))
-                .replaceAll(place -> random.nextInt(5) < 3
+                .replaceAll(place -> place.group().equals("#") || (place.group().equals("?") && random.nextInt(5) < 3)
                         ? "c" + random.nextInt(columns)
                         : CONSTANTS.get(random.nextInt(CONSTANTS.size())));
     }
@@ -204,14 +226,14 @@ final class FallibilityTest {
                 "live AND NOT state LIKE 'x%'",
                 "coalesce(lower(state), '') <> 'z'",
                 "due >= '2020-01-01'",
-                "id IN (SELECT o.org FROM orgs o WHERE o.code = 'de')",
+                "org IN (SELECT o.org FROM orgs o WHERE o.code = 'de')",
                 "org IN (SELECT a.org FROM orgs a LEFT JOIN orgs b ON b.name = a.code WHERE b.org IS NULL)",
                 "org IN (SELECT org FROM orgs UNION SELECT org FROM orgs GROUP BY org HAVING count(*) > 1)",
                 "NOT EXISTS (SELECT 1 FROM (SELECT DISTINCT name AS n FROM orgs) d WHERE d.n = 'a')");
         assertThat(judged(database, "docs", ordinary, false)).isEmpty();
     }
 
-    /** Returns those of some conditions that are judged safe, or not, each after the word "filter" or "view". */
+    /** A lookup is refused where a rule could fail. Returns those of some conditions that are judged safe, or not, each after the word "filter" or "view". */
     private static List<String> judged(TestDatabase database, String table, List<String> conditions, boolean safe) {
         Policy policy = Policy.open()
                 .hideTables(table)
@@ -222,7 +244,7 @@ final class FallibilityTest {
         for (int i = 0; i < conditions.size(); i++) {
             views.add("CREATE VIEW filter%d AS SELECT * FROM %s".formatted(i, table));
             views.add("CREATE VIEW view%d AS SELECT tag FROM %s WHERE %s".formatted(i, table, conditions.get(i)));
-            policy = policy.rows("filter" + i, conditions.get(i));
+            policy = policy.rows("filter" + i, conditions.get(i).replace(table + ".", "filter" + i + "."));
         }
         database.execute(views.toArray(String[]::new));
         List<String> found = new ArrayList<>();
@@ -248,6 +270,38 @@ final class FallibilityTest {
         assertThat(error.orElse(FORBIDDEN))
                 .isIn(FORBIDDEN, SQL_ERROR, table.startsWith("view") ? POLICY_ERROR : FORBIDDEN);
         return error.orElse(SQL_ERROR) == SQL_ERROR;
+    }
+
+    static Stream<Arguments> constantsThatDoNotFit() {
+        return Stream.of(
+                arguments(DUCKDB, "ts < DATE '5000000-01-01'"),
+                arguments(MARIADB, "ts = ('2020-13-45')"),
+                arguments(H2_IN_MEMORY, "id IN (1, 99999999999)"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("constantsThatDoNotFit")
+    void aCallersConstantThatDoesNotFitItsColumnStaysOutside(TestEngine engine, String condition) {
+        TestDatabase database =
+                engine.createDatabase("CREATE TABLE extremes (tag varchar(9), id integer, ts timestamp)");
+        try (Caller caller = Ruled.by(new Rewrites(database), Policy.open().rows("extremes", "tag = 'c'"), Map.of())) {
+            assertStaysOutside(caller, condition);
+        }
+    }
+
+    @Test
+    void aRuleMayFailOnACastOfAConstantOrOnAnIndexOfANarrowerType() {
+        TestDatabase domains = POSTGRES.createDatabase("""
+                CREATE DOMAIN code AS text CHECK (VALUE ~ '^[A-Z]+$'); CREATE TYPE mood AS ENUM ('glad');
+                CREATE TABLE docs (tag text, c code, m mood)
+                """);
+        assertThat(judged(domains, "docs", List.of("c = 'b'::code", "c = 'B'::code AND m = 'glad'"), false))
+                .containsExactly("filter c = 'b'::code", "view c = 'b'::code");
+        String table = "CREATE TABLE docs (tag varchar, id integer PRIMARY KEY, wide bigint)";
+        assertThat(judged(DUCKDB.createDatabase(table), "docs", List.of("id = 99999999999::integer"), true))
+                .isEmpty();
+        assertThat(judged(H2_IN_MEMORY.createDatabase(table), "docs", List.of("id IN (wide, 1)"), true))
+                .isEmpty();
     }
 
     @Test

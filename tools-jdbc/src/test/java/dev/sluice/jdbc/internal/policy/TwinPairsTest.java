@@ -305,6 +305,50 @@ final class TwinPairsTest {
     }
 
     @Test
+    void noPartitionChoosesTheRowsOnWhichAFilterFails() {
+        String schema = """
+                CREATE TABLE pay (salary int, tenant text) PARTITION BY RANGE (salary);
+                CREATE TABLE high PARTITION OF pay FOR VALUES FROM (500) TO (MAXVALUE); INSERT INTO pay VALUES (900, 'oops')
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().rows("pay", "tenant::int = 1"))) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT 1 FROM high");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"doc", "a, b, c, d, e"})
+    void mySqlSortsNoWideRowBeforeItIsKnownToBeVisible(String columns) {
+        String schema = """
+                CREATE TABLE orgs (id INT PRIMARY KEY, tenant_id INT);
+                INSERT INTO orgs WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900)
+                    SELECT i, 1 + (i = 2) FROM n;
+                CREATE TABLE docs (id INT PRIMARY KEY, org INT, pay INT, doc JSON, a TEXT, b TEXT, c TEXT, d TEXT, e TEXT, KEY (org));
+                INSERT INTO docs SELECT id, id, 100 * id, json_quote(repeat('x', 300000)), x, x, x, x, x
+                    FROM orgs, (SELECT repeat('x', 65000) AS x) filling WHERE id < 3;
+                ANALYZE TABLE orgs, docs
+                """;
+        Policy policy = Policy.open().rows("docs", "org IN (SELECT id FROM orgs WHERE tenant_id = :tenant)");
+        try (Caller caller = Ruled.by(MYSQL.createDatabase(schema), policy)) {
+            String sql = "SELECT " + columns + " FROM docs WHERE id > 1 AND pay > 150 ORDER BY pay LIMIT 5";
+            assertThat(caller.rows(sql)).isEqualTo("[]");
+            assertThat(caller.rows("SELECT length(concat(" + columns + ")) > 300000 FROM docs"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aComputedTextStaysAText(TestEngine engine) {
+        String schema = "CREATE TABLE cars (tenant_id INT, built YEAR); INSERT INTO cars VALUES (1, 2000)";
+        try (Caller caller =
+                Ruled.by(engine.createDatabase(schema), Policy.open().rows("cars", "tenant_id = 1"))) {
+            assertThat(caller.rows("SELECT tenant_id FROM cars WHERE built = ('0')"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
     void aPathIntoAValueMayBearTheNamesOfAHiddenTable() {
         try (Caller caller =
                 Ruled.by(POSTGRES.createDatabase(SALES), Policy.open().hideTables("sales"))) {

@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.engine.h2;
 
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
@@ -30,6 +31,13 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
     @Override
     public boolean needsBarrier(Query query, TableReference reference, Relation table) {
         return true;
+    }
+
+    /** To seek a value in an index, H2 converts it to the column's type, which may be too narrow. */
+    @Override
+    public boolean comparesSafely(Field one, Field other) {
+        return one.family() == other.family()
+                && (one.family() == Comparability.TEXT || one.type().equals(other.type()));
     }
 
     /** Bytes that are no valid text all have one text. H2 can sort a value of any type, and none fails to. */

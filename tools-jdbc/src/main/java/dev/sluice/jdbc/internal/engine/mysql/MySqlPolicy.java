@@ -130,14 +130,27 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
         };
     }
 
-    /** No function tells a type, so the text's shape does. */
+    /** No function tells a type. What has no character set is a number or a time, and its shape tells which. */
     @Override
     public Optional<String> textAndType(String expression) {
-        String text = "CAST(" + expression + " AS CHAR)";
         return Optional.of(
-                ("%1$s, CASE WHEN %1$s REGEXP '^[0-9]+$' THEN 'integer' WHEN %1$s LIKE '____-__-__' THEN 'date'"
-                                + " WHEN %1$s LIKE '____-__-__ __:__:__%%' THEN 'datetime(6)' END")
-                        .formatted(text));
+                ("%1$s, CASE WHEN CHARSET(%2$s) <> 'binary' THEN '%3$s' WHEN %1$s REGEXP '^[0-9]+$' THEN 'integer'"
+                                + " WHEN %1$s LIKE '____-__-__' THEN 'date' ELSE 'datetime(6)' END")
+                        .formatted("CAST(" + expression + " AS CHAR)", expression, UNTYPED_TEXT));
+    }
+
+    /**
+     * MySQL copies these columns into the sort's buffer, and fails on a row that exceeds it, by default at 256 KiB. Beside a
+     * column of a still longer type, it sorts by reference.
+     */
+    @Override
+    public Optional<String> keyForWideRows(List<Field> columns) {
+        boolean isWide = columns.stream().anyMatch(column -> column.family() == Comparability.UNKNOWN)
+                || columns.stream()
+                                .filter(column -> column.type().endsWith(MySqlRelations.TEXT))
+                                .count()
+                        > 2;
+        return isWide ? Optional.of("CAST(NULL AS CHAR(100000))") : Optional.empty();
     }
 
     @Override

@@ -56,7 +56,7 @@ public final class Pushdown {
         this.query = resolved.query();
         this.dialect = dialect;
         this.literals = literals;
-        this.narrowings = new Narrowings(resolved);
+        this.narrowings = new Narrowings(resolved, dialect);
     }
 
     /** Searches a query, of whose result at most so many rows will be read. */

@@ -4,6 +4,7 @@ import dev.sluice.jdbc.internal.policy.query.BoundColumn;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Syntax;
@@ -33,6 +34,7 @@ public final class Narrowings {
     private record Link(BoundColumn target, BoundColumn source) {}
 
     private final ResolvedQuery resolved;
+    private final PolicyDialect dialect;
     private final Syntax syntax;
     private final Map<TableUse, List<Leakproof>> predicates = new HashMap<>();
     private final Map<TableUse, Link> links = new HashMap<>();
@@ -42,7 +44,8 @@ public final class Narrowings {
     private final List<Span> done = new ArrayList<>();
 
     /** Returns the narrowings of a query in which there are none yet. */
-    public Narrowings(ResolvedQuery resolved) {
+    public Narrowings(ResolvedQuery resolved, PolicyDialect dialect) {
+        this.dialect = dialect;
         this.resolved = resolved;
         this.syntax = resolved.query().syntax();
     }
@@ -55,16 +58,21 @@ public final class Narrowings {
 
     /** Keeps only the rows whose target column has a value that the source has, in a table that is narrowed already. */
     public void link(BoundColumn target, BoundColumn source) {
-        if (target.comparesLike(source)
+        if (compare(target, source)
                 && !chain(source.table()).contains(target.table())
                 && !narrowedBy(source.table()).isEmpty()) {
             links.putIfAbsent(target.table(), new Link(target, source));
         }
     }
 
+    private boolean compare(BoundColumn one, BoundColumn other) {
+        return one.comparesLike(other)
+                && dialect.comparesSafely(one.column().field(), other.column().field());
+    }
+
     /** Keeps only the rows whose column equals one of an enclosing query, and tells whether it will. */
     public boolean correlate(BoundColumn inner, BoundColumn outer) {
-        boolean safe = inner.comparesLike(outer) && hasItsNameAlone(outer.table());
+        boolean safe = compare(inner, outer) && hasItsNameAlone(outer.table());
         if (safe) {
             String table = syntax.quoteName(outer.table().name().value());
             correlations

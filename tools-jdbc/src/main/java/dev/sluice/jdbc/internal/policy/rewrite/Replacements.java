@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -137,23 +138,39 @@ final class Replacements {
         // Ties are broken in the direction of the last key, so that an index on that can still be read backwards.
         String direction = !order.isEmpty() && order.get(order.size() - 1).endsWith(" DESC") ? " DESC" : "";
         String source = inner.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
-        if (!read.isEmpty() && mayComeInSecretOrder(table)) {
-            List<ShownColumn> sorted = new ArrayList<>(read);
+        List<ShownColumn> sorted = new ArrayList<>(read);
+        boolean sorts = !read.isEmpty() && mayComeInSecretOrder(table);
+        if (sorts) {
             for (ViewOrder.Key key : table.exposure().viewOrder().keys()) {
                 order.add(quote(key.column()) + key.direction());
                 sorted.add(key.column());
             }
             visibleOrder(table, read).forEach(key -> order.add(key + direction));
-            if (sortsByWhatMayFail(table, read)) {
-                String unsorted = "SELECT " + list(sorted.stream().distinct().toList()) + " FROM " + source;
-                source = "(" + policy.barrier(unsorted, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS unsorted";
+            sorted.addAll(uniqueKey(table));
+        }
+        // A planner may sort a table before it joins the filter's subquery, or before it computes a mask.
+        boolean sortsSecrets = sorts
+                || (!order.isEmpty()
+                        && read.stream().anyMatch(column -> column.mask().isPresent()));
+        Optional<String> wide = policy.keyForWideRows(
+                        sorted.stream().distinct().map(ShownColumn::field).toList())
+                .filter(key -> sortsSecrets);
+        if (wide.isPresent() || (sorts && sortsByWhatMayFail(table, read))) {
+            String columns = list(sorted.stream().distinct().toList());
+            if (wide.isPresent()) {
+                String key = names.next("wide");
+                columns += ", " + wide.get() + " AS " + key;
+                order.add(key);
             }
+            source = "("
+                    + policy.barrier(
+                            "SELECT " + columns + " FROM " + source, Long.MAX_VALUE, List.of(), resolved.query())
+                    + ") AS unsorted";
         }
         return "SELECT " + list(atLeastOne(table, read)) + " FROM " + source
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
     }
 
-    /** A planner may sort a table before it joins the filter's subquery, and so compute the keys of hidden rows. */
     private static boolean sortsByWhatMayFail(TableUse table, List<ShownColumn> read) {
         return uniqueKey(table).isEmpty()
                 && (table.hazards().mayFail()

@@ -59,7 +59,8 @@ public final class Rewriter {
      * that text, it says without a secret.
      */
     public Rewritten overNoRows(RuledTables tables) throws SQLException {
-        Replacements replacements = new Replacements(resolved, dialect, ctes, names, new Narrowings(resolved));
+        Replacements replacements =
+                new Replacements(resolved, dialect, ctes, names, new Narrowings(resolved, dialect.policy()));
         for (TableUse table : replaced()) {
             replacements.define(table, tables.empty(table.exposure()));
             replace(table, replacements.behindBarrier(table, table.columns()));

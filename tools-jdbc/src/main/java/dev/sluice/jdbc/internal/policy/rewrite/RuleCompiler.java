@@ -52,8 +52,8 @@ public final class RuleCompiler implements RuledTables {
         this.snapshot = snapshot;
         this.directory = directory;
         this.trial = trial;
-        this.ruleSql = new RuleSql(dialect, directory, attributes);
-        this.withNulls = new RuleSql(dialect, directory, Attributes.nulls());
+        this.ruleSql = new RuleSql(dialect, snapshot, directory, attributes);
+        this.withNulls = new RuleSql(dialect, snapshot, directory, Attributes.nulls());
         this.hashKey = hashKey;
     }
 

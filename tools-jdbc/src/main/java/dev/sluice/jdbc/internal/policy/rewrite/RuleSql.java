@@ -8,6 +8,7 @@ import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.snapshot.Snapshot;
 import dev.sluice.jdbc.internal.sql.Fragments;
 import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -32,10 +33,12 @@ final class RuleSql {
 
     private final Dialect dialect;
     private final Syntax syntax;
+    private final Snapshot snapshot;
     private final Directory directory;
     private final Attributes attributes;
 
-    RuleSql(Dialect dialect, Directory directory, Attributes attributes) {
+    RuleSql(Dialect dialect, Snapshot snapshot, Directory directory, Attributes attributes) {
+        this.snapshot = snapshot;
         this.dialect = dialect;
         this.syntax = dialect.policy().syntax();
         this.directory = directory;
@@ -49,6 +52,11 @@ final class RuleSql {
      * @throws ToolException {@code policy_error} if it cannot be read, or names a table or attribute that is missing
      */
     String bind(String text, Relation table, String subject) throws SQLException {
+        record Bound(String text, Relation table, Object attributes) {}
+        return snapshot.keepApart(new Bound(text, table, attributes.cacheKey()), () -> bindAnew(text, table, subject));
+    }
+
+    private String bindAnew(String text, Relation table, String subject) throws SQLException {
         Query query = read(text, subject);
         if (query.blocks().size() > 1) {
             OuterColumns.refuse(text, table, subject, directory, syntax);

@@ -75,6 +75,11 @@ public final class Attributes {
         return values.isEmpty() ? "NULL" : values.stream().map(literal).collect(Collectors.joining(", "));
     }
 
+    /** Returns what is equal for two accounts only if all of their attributes are. */
+    public Object cacheKey() {
+        return account == null ? unbound : account.attributes();
+    }
+
     /** Returns a setting's value: the attribute's if it refers to one, and otherwise the text as it is. */
     public String text(String setting) {
         Object value =

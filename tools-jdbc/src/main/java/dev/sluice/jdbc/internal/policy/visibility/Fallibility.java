@@ -15,6 +15,7 @@ import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +38,7 @@ final class Fallibility {
     private final Map<TableReference, List<Field>> tables;
     private final PolicyDialect dialect;
     private final Literals literals;
+    private final Set<String> castConstants = new LinkedHashSet<>();
     private Token next;
 
     /** Ends the reading at the first thing that is not known to be safe. */
@@ -56,7 +58,7 @@ final class Fallibility {
     boolean mayFail() {
         try {
             query(Names.NONE);
-            return next.kind() != Token.Kind.NONE;
+            return next.kind() != Token.Kind.NONE || !literals.canCompute(castConstants);
         } catch (Unknown unknown) {
             return true;
         }
@@ -293,12 +295,13 @@ final class Fallibility {
     }
 
     private Operand operand(Names names) {
+        int start = next.start();
         Operand value = primary(names);
         while (next.is("::") || next.is("->") || next.is("->>")) {
-            Token operator = take();
-            if (operator.is("::")) {
-                value = cast(value, names);
+            if (next.is("::")) {
+                value = cast(value, start, names);
             } else {
+                Token operator = take();
                 require(dialect.holdsParsedJson(value.type()) && take().kind() == Token.Kind.STRING);
                 require(!accept("::") || typeName().equals("text"));
                 value = operator.is("->") ? value : Operand.TEXT;
@@ -307,18 +310,21 @@ final class Fallibility {
         return value;
     }
 
-    /** Any plain value but a time can become a text. A constant can take a column's type if it could be compared with it. */
-    private Operand cast(Operand value, Names names) {
+    /** Any plain value but a time can become a text. A constant can take a column's type, if the engine proves to let it. */
+    private Operand cast(Operand value, int start, Names names) {
+        String sql = readSince(start);
+        take();
+        int typeStart = next.start();
         String type = typeName();
         if (TEXT_TYPES.contains(type)) {
             require(sorts(value) && value.type().family() != Comparability.TIME);
             return value.literal().filter(Literal::quoted).isPresent() ? value : Operand.TEXT;
         }
         require(value.equals(Operand.NULL) || value.literal().isPresent());
+        castConstants.add("CAST(" + sql + " AS " + readSince(typeStart) + ")");
         return known(names.all()
                 .map(column -> Operand.of(column.value().type().asStored()))
-                .filter(column -> Words.lower(column.type().type()).equals(type)
-                        && Operand.compareSafely(List.of(column, value), dialect))
+                .filter(column -> Words.lower(column.type().type()).equals(type) && sorts(column))
                 .findFirst());
     }
 
@@ -327,7 +333,11 @@ final class Fallibility {
         do {
             require(take().isName());
         } while (accept(".") || next.key().matches("VARYING|PRECISION|WITH(OUT)?|TIME|ZONE"));
-        return Words.lower(query.text(new Span(start, query.before(next.start()).end())));
+        return Words.lower(readSince(start));
+    }
+
+    private String readSince(int start) {
+        return query.text(new Span(start, query.before(next.start()).end()));
     }
 
     private Operand primary(Names names) {
@@ -356,9 +366,10 @@ final class Fallibility {
     private Operand call(String function, Names names) {
         switch (function) {
             case "CAST" -> {
+                int start = next.start();
                 Operand value = operand(names);
-                require(accept("AS"));
-                return cast(value, names);
+                require(next.is("AS"));
+                return cast(value, start, names);
             }
             case "LOWER", "UPPER", "LCASE", "UCASE", "TRIM", "LENGTH" -> {
                 require(operand(names).isText(dialect));
@@ -369,7 +380,10 @@ final class Fallibility {
                 require(next.is(")") || accept("*") || sorts(operand(names)));
                 return Operand.INTEGER;
             }
-            case "COALESCE", "IFNULL", "MIN", "MAX" -> {
+            case "MIN", "MAX" -> {
+                return common(List.of(operand(names)));
+            }
+            case "COALESCE", "IFNULL" -> {
                 return common(commaSeparated(() -> operand(names)));
             }
             default -> throw new Unknown();
