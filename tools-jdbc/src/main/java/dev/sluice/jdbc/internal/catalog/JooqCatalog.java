@@ -19,14 +19,17 @@ public final class JooqCatalog implements Catalog {
     private final Session session;
     private final Set<String> systemSchemas;
     private final JooqStructure.Reader reader;
+    private final CatalogVersions versions;
     private @Nullable JooqStructure latest;
 
     /** Takes the names of the engine's own schemas in lower case. */
     public JooqCatalog(Session session, Set<String> systemSchemas) {
-        this(session, systemSchemas, JooqStructure::read);
+        this(session, systemSchemas, JooqStructure::read, CatalogVersions.NONE);
     }
 
-    public JooqCatalog(Session session, Set<String> systemSchemas, JooqStructure.Reader reader) {
+    public JooqCatalog(
+            Session session, Set<String> systemSchemas, JooqStructure.Reader reader, CatalogVersions versions) {
+        this.versions = versions;
         this.session = session;
         this.systemSchemas = systemSchemas;
         this.reader = reader;
@@ -78,6 +81,11 @@ public final class JooqCatalog implements Catalog {
     @Override
     public List<Table> outline(List<String> schemas) throws SQLException {
         return read(schemas).outline();
+    }
+
+    @Override
+    public CatalogVersions newVersions() {
+        return versions;
     }
 
     @Override

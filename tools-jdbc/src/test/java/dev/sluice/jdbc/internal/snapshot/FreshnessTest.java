@@ -47,11 +47,22 @@ final class FreshnessTest {
 
     static List<TestEngine> enginesWithVersions() {
         return List.of(
-                TestEngines.POSTGRES, TestEngines.MYSQL, TestEngines.MARIADB, TestEngines.SQLITE, TestEngines.DUCKDB);
+                TestEngines.POSTGRES,
+                TestEngines.MYSQL,
+                TestEngines.MARIADB,
+                TestEngines.SQLITE,
+                TestEngines.DUCKDB,
+                TestEngines.H2,
+                TestEngines.H2_IN_MEMORY);
     }
 
     static List<TestEngine> engines() {
-        return List.of(TestEngines.POSTGRES, TestEngines.MYSQL, TestEngines.MARIADB, TestEngines.SQLITE);
+        return List.of(
+                TestEngines.POSTGRES,
+                TestEngines.MYSQL,
+                TestEngines.MARIADB,
+                TestEngines.SQLITE,
+                TestEngines.H2_IN_MEMORY);
     }
 
     private static Caller caller(String url, Policy policy) {

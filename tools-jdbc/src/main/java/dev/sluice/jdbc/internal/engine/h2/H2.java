@@ -76,7 +76,7 @@ public final class H2 extends StandardEngine {
 
     @Override
     public Catalog catalog(Session session) {
-        return new JooqCatalog(session, sql().systemSchemas(), EmbeddedH2.ReadStructure::from);
+        return new JooqCatalog(session, sql().systemSchemas(), EmbeddedH2.ReadStructure::from, new H2Versions());
     }
 
     @Override
