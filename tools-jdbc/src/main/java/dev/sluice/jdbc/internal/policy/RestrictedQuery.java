@@ -88,8 +88,8 @@ final class RestrictedQuery implements ResolvedRead {
                             .noneMatch(Field::key)) {
                 throw new ToolException(
                         ErrorCode.UNSUPPORTED_SQL,
-                        "Under this account's policy, the virtual column " + Texts.quote(column.name())
-                                + " cannot be read, since its table has no primary key. Name the other columns.");
+                        "Under this account's policy, the column " + Texts.quote(column.name())
+                                + " cannot be read: it is virtual, or is refused in its file, and its table has no primary key. Name the other columns.");
             }
         }
     }

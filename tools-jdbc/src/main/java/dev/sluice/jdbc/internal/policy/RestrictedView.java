@@ -69,7 +69,7 @@ final class RestrictedView implements AccountView {
 
     private VisibleCatalog visible() throws SQLException {
         if (visible == null) {
-            visible = new VisibleCatalog(snapshot.restrictedCatalog(), rules().visibility());
+            visible = new VisibleCatalog(snapshot.restrictedCatalog(), rules().visibility(), dialect.policy());
         }
         return visible;
     }

@@ -31,6 +31,7 @@ public final class Literals {
     private static final Pattern INTEGER = Pattern.compile("-?\\d{1,19}");
     private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,20}\\.\\d{1,20}");
     private static final Pattern TIME_OF_DAY = Pattern.compile("[ T]([01]\\d|2[0-3])(:[0-5]\\d){2}(\\.\\d{1,6})?");
+    private static final Pattern OFFSET = Pattern.compile("[-+]\\d\\d(:\\d\\d){0,2}$");
     private static final Pattern TYPE =
             Pattern.compile("date|uuid|datetime\\(6\\)|timestamp(\\(\\d\\))?( with(out)? time zone)?");
 
@@ -142,7 +143,9 @@ public final class Literals {
     }
 
     private static boolean isConstant(Token token) {
-        return CONSTANT_WORDS.contains(token.key()) || token.kind() == Token.Kind.NUMBER || isPlainString(token);
+        return CONSTANT_WORDS.contains(token.key())
+                || (token.kind() == Token.Kind.NUMBER && shapeOf(token.text()) != Literal.Kind.OTHER)
+                || isPlainString(token);
     }
 
     /** Returns the value of an expression of literals and the clock, unless the engine finds none. */
@@ -183,7 +186,8 @@ public final class Literals {
             return type.equals(PolicyDialect.UNTYPED_TEXT) ? Optional.of(string(text)) : Optional.empty();
         }
         // Only a valid date of four digits is sure to convert to every other type of time.
-        Literal.Kind kind = shapeOf(text.replaceFirst("(?<=:\\d\\d|\\.\\d{1,6})[-+]\\d\\d(:\\d\\d){0,2}$", ""));
+        Literal.Kind kind =
+                shapeOf(type.endsWith(" with time zone") ? OFFSET.matcher(text).replaceFirst("") : text);
         if (kind
                 != (type.equals("date")
                         ? Literal.Kind.DATE

@@ -86,7 +86,7 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether a virtual column is computed only where it is used, and not for every row that is read. */
+    /** Tells whether no filtered-out row can make a virtual column fail, as when it is computed only where it is used. */
     default boolean computesColumnsLate() {
         return false;
     }
@@ -216,6 +216,11 @@ public interface PolicyDialect {
     /** Returns a plan's operation without any name of a table or index that the engine put into it. */
     default String planOperation(String operation) {
         return operation;
+    }
+
+    /** Returns an index's name without any number by which the engine counted it among hidden ones. */
+    default String indexName(String name) {
+        return name;
     }
 
     /** Returns the one schema that a connection reaches unless told otherwise, where schemas are separate databases. */

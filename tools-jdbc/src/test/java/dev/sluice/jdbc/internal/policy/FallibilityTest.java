@@ -59,7 +59,7 @@ final class FallibilityTest {
             ; '2020-01-01 10:00:00'; '00000000-0000-0000-0000-000000000001'; DATE '2020-01-01'; current_date
             ; TIMESTAMP '2020-01-01 10:00:00'; current_timestamp; current_date - INTERVAL '1' DAY; CAST('a' AS integer)
             ; CAST(1.5 AS real); CAST('1' AS varchar); CAST(99999999999 AS integer); DATE '5000000-01-01'
-            ; ('2020-13-45'); ('0'); DATE '2020-01-01' + INTERVAL '400000' YEAR; TIMESTAMP '0000-00-00 00:00:00'
+            ; ('2020-13-45'); ('0'); 0x323032302d30312d30312031303a30303a30302b3032; DATE '2020-01-01' + INTERVAL '400000' YEAR; TIMESTAMP '0000-00-00 00:00:00'
             """.strip().split("\\s*;\\s*"));
 
     /** Each line is a type, and the hardest value of it that the engine stores. */

@@ -316,9 +316,8 @@ final class TwinPairsTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"doc", "a, b, c, d, e"})
-    void mySqlSortsNoWideRowBeforeItIsKnownToBeVisible(String columns) {
+    @Test
+    void mySqlSortsNoWideRowBeforeItIsKnownToBeVisible() {
         String schema = """
                 CREATE TABLE orgs (id INT PRIMARY KEY, tenant_id INT);
                 INSERT INTO orgs WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900)
@@ -326,14 +325,53 @@ final class TwinPairsTest {
                 CREATE TABLE docs (id INT PRIMARY KEY, org INT, pay INT, doc JSON, a TEXT, b TEXT, c TEXT, d TEXT, e TEXT, KEY (org));
                 INSERT INTO docs SELECT id, id, 100 * id, json_quote(repeat('x', 300000)), x, x, x, x, x
                     FROM orgs, (SELECT repeat('x', 65000) AS x) filling WHERE id < 3;
-                ANALYZE TABLE orgs, docs
+                ANALYZE TABLE orgs, docs;
+                CREATE VIEW filed AS SELECT d.id, pay FROM docs d JOIN orgs o ON o.id = d.org WHERE tenant_id = 1 AND doc IS NOT NULL
                 """;
-        Policy policy = Policy.open().rows("docs", "org IN (SELECT id FROM orgs WHERE tenant_id = :tenant)");
-        try (Caller caller = Ruled.by(MYSQL.createDatabase(schema), policy)) {
-            String sql = "SELECT " + columns + " FROM docs WHERE id > 1 AND pay > 150 ORDER BY pay LIMIT 5";
-            assertThat(caller.rows(sql)).isEqualTo("[]");
-            assertThat(caller.rows("SELECT length(concat(" + columns + ")) > 300000 FROM docs"))
-                    .isEqualTo("[[1]]");
+        TestDatabase database = MYSQL.createDatabase(schema);
+        String own = "org IN (SELECT id FROM orgs WHERE tenant_id = :tenant)";
+        String ranked = " WHERE id > 1 AND pay > 150 ORDER BY pay LIMIT 5";
+        try (Caller filtered =
+                        Ruled.by(database, Policy.open().rows("docs", own).trustViews("filed"));
+                Caller reading = Ruled.by(database, Policy.open().rows("docs", own + " AND doc IS NOT NULL"));
+                Caller masked = Ruled.by(
+                        database, Policy.open().hideColumns("docs.doc").mask("docs.org", Mask.sql("doc->>'$.a'")))) {
+            assertThat(filtered.rows("SELECT doc FROM docs" + ranked)).isEqualTo("[]");
+            assertThat(filtered.rows("SELECT a, b, c, d, e FROM docs" + ranked)).isEqualTo("[]");
+            assertThat(filtered.rows("SELECT id FROM filed" + ranked)).isEqualTo("[]");
+            assertThat(filtered.rows("SELECT length(doc) FROM docs")).isEqualTo("[[300002]]");
+            assertThat(reading.rows("SELECT id FROM docs" + ranked)).isEqualTo("[]");
+            assertThat(masked.rows("SELECT org FROM docs" + ranked)).isEqualTo("[[null]]");
+        }
+    }
+
+    @Test
+    void noMaskWarnsOfBytesThatAreNoText() {
+        String schema = "CREATE TABLE pins (pin VARBINARY(9)); INSERT INTO pins SELECT x'ff' FROM seq_1_to_99";
+        try (Caller caller =
+                Ruled.by(MARIADB.createDatabase(schema), Policy.open().mask("pins.pin", Mask.REDACT))) {
+            caller.refused(SQL_ERROR, "run_select", "sql", "SELECT length(repeat(max(pin), 2000000000)) FROM pins");
+        }
+    }
+
+    static Stream<Arguments> numberedIndexes() {
+        return Stream.of(
+                arguments(SQLITE, "ssn TEXT UNIQUE, name TEXT UNIQUE)", "sqlite_autoindex_staff"),
+                arguments(
+                        H2_IN_MEMORY,
+                        "ssn INT, name INT); CREATE INDEX ON staff (ssn); CREATE INDEX ON staff (name)",
+                        "index"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("numberedIndexes")
+    void noIndexIsNumberedAfterAHiddenOne(TestEngine engine, String rest, String name) {
+        TestDatabase database = engine.createDatabase("CREATE TABLE staff (" + rest);
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("staff.ssn"))) {
+            assertThat(caller.call("describe_table", "table", "staff")
+                            .at("/indexes/0/name")
+                            .asText())
+                    .isEqualToIgnoringCase(name);
         }
     }
 
@@ -343,7 +381,7 @@ final class TwinPairsTest {
         String schema = "CREATE TABLE cars (tenant_id INT, built YEAR); INSERT INTO cars VALUES (1, 2000)";
         try (Caller caller =
                 Ruled.by(engine.createDatabase(schema), Policy.open().rows("cars", "tenant_id = 1"))) {
-            assertThat(caller.rows("SELECT tenant_id FROM cars WHERE built = ('0')"))
+            assertThat(caller.rows("SELECT tenant_id FROM cars WHERE built = ('0') AND tenant_id <> 0x31"))
                     .isEqualTo("[[1]]");
         }
     }

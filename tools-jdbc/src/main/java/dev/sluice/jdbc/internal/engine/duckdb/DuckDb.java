@@ -98,7 +98,7 @@ public class DuckDb implements Engine {
 
     @Override
     public PolicyDialect policy() {
-        return new DuckDbPolicy(DuckDbRelations::new);
+        return new DuckDbPolicy(DuckDbRelations::new, true);
     }
 
     @Override

@@ -20,8 +20,11 @@ public final class DuckDbPolicy implements PolicyDialect {
     private static final Pattern TIME = Pattern.compile("DATE|TIME[\\w ]*");
 
     private final Function<Session, Relations> relations;
+    private final boolean checksRowsOnInsert;
 
-    public DuckDbPolicy(Function<Session, Relations> relations) {
+    /** DuckDB computes a generated column before a filter's subquery, but stores no row on which it fails. A file may have one. */
+    public DuckDbPolicy(Function<Session, Relations> relations, boolean checksRowsOnInsert) {
+        this.checksRowsOnInsert = checksRowsOnInsert;
         this.relations = relations;
     }
 
@@ -70,7 +73,7 @@ public final class DuckDbPolicy implements PolicyDialect {
 
     @Override
     public boolean computesColumnsLate() {
-        return true;
+        return checksRowsOnInsert;
     }
 
     @Override

@@ -196,7 +196,7 @@ final class FolderCatalog implements Catalog, Relations {
                 .collect(Collectors.toSet());
     }
 
-    /** A column that had to be renamed is hidden with the one whose name it bears in the file. */
+    /** A column that had to be renamed is hidden with the one whose name it bears in the file. A refused one fails as it is read. */
     private static Field field(ImportedColumn column, Set<String> partitionKeys) {
         Field own = DuckDbPolicy.field(column.described(), false);
         String sameAs = column.isRenamed() ? column.label() : null;
@@ -208,7 +208,7 @@ final class FolderCatalog implements Catalog, Relations {
                 false,
                 true,
                 sameAs,
-                true,
+                !column.isRefused(),
                 false,
                 partitions,
                 column.inferred(),

@@ -44,7 +44,7 @@ final class FolderEngine extends DuckDb {
 
     @Override
     public PolicyDialect policy() {
-        return new DuckDbPolicy(session -> new FolderCatalog(folder, session, ImportResult::restricted));
+        return new DuckDbPolicy(session -> new FolderCatalog(folder, session, ImportResult::restricted), false);
     }
 
     @Override

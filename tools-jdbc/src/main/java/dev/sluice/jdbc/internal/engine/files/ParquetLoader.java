@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Makes a table of Parquet files: a view that reads them in place, or a copy if any is gzipped as a whole. */
 final class ParquetLoader {
@@ -35,6 +37,7 @@ final class ParquetLoader {
     private final ImportDatabase database;
     private final TableSource source;
     private final String files;
+    private final Set<String> misfits = new HashSet<>();
 
     ParquetLoader(ImportDatabase database, TableSource source, Path scratch) throws IOException {
         this.database = database;
@@ -80,8 +83,11 @@ final class ParquetLoader {
                     .filter(field -> field.path().size() == 1 && field.column().equalsIgnoreCase(key))
                     .count();
             if (partsWithIt < source.files().size()) {
-                String folder =
-                        "CAST(" + folderValue(key, file) + " AS " + stored.getOrDefault(name, typeOf(key)) + ")";
+                String type = stored.getOrDefault(name, typeOf(key));
+                if (!allFit(key, type)) {
+                    misfits.add(name);
+                }
+                String folder = "CAST(" + folderValue(key, file) + " AS " + type + ")";
                 values.merge(name, folder, (own, other) -> "coalesce(" + own + ", " + other + ")");
             }
         }
@@ -116,15 +122,28 @@ final class ParquetLoader {
         return "nullif(" + decoded + ", '')";
     }
 
-    private String typeOf(String key) {
-        List<String> values = source.files().stream()
-                .map(file -> file.partition().getOrDefault(key, ""))
-                .filter(value -> !value.isEmpty())
-                .toList();
-        if (values.stream().allMatch(value -> value.matches("0|-?[1-9]\\d{0,17}"))) {
+    private String typeOf(String key) throws SQLException {
+        if (folderValues(key).allMatch(value -> value.matches("0|-?[1-9]\\d{0,17}"))) {
             return "BIGINT";
         }
-        return values.stream().allMatch(value -> value.matches("\\d{4}-\\d\\d-\\d\\d")) ? "DATE" : "VARCHAR";
+        return folderValues(key).allMatch(value -> value.matches("\\d{4}-\\d\\d-\\d\\d")) && allFit(key, "DATE")
+                ? "DATE"
+                : "VARCHAR";
+    }
+
+    private Stream<String> folderValues(String key) {
+        return source.files().stream()
+                .map(file -> file.partition().getOrDefault(key, ""))
+                .filter(value -> !value.isEmpty())
+                .distinct();
+    }
+
+    /** A folder's value is cast for each row that is read, so one that does not fit would fail only some queries. */
+    private boolean allFit(String key, String type) throws SQLException {
+        String values =
+                folderValues(key).map(SQL::literal).collect(joining(", ", "unnest([", "]::VARCHAR[]) folders (name)"));
+        return !database.measure("bool_or(TRY_CAST(name AS " + type + ") IS NULL) AS misfit", values)
+                .has("misfit");
     }
 
     /** A column, or a field at any depth within it, and what DuckDB's reader would change in it. */
@@ -183,6 +202,8 @@ final class ParquetLoader {
         if (own.stream().anyMatch(SchemaField::wideDecimal)) {
             refusal = "it has decimals of over " + MOST_DECIMAL_DIGITS
                     + " digits, which DuckDB would misread. Save them with fewer, or as text.";
+        } else if (misfits.contains(name)) {
+            refusal = "the name of a folder gives it a value that is not of its type. Rename that folder.";
         } else if (nanoseconds && !source.options().is("nanoseconds", "drop")) {
             refusal =
                     "its timestamps may hold nanoseconds, which DuckDB would cut. Set nanoseconds=drop to read them to the microsecond.";

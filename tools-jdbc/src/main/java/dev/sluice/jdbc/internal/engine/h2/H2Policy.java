@@ -4,6 +4,7 @@ import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
+import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
@@ -31,6 +32,21 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
     @Override
     public boolean needsBarrier(Query query, TableReference reference, Relation table) {
         return true;
+    }
+
+    /** Beside a date, a text is read as one, which may have no {@code T} in it. */
+    @Override
+    public boolean comparesSafely(Field column, Literal literal) {
+        return PolicyDialect.super.comparesSafely(column, literal)
+                && !(column.family() == Comparability.TIME
+                        && literal.quoted()
+                        && literal.sql().contains("T"));
+    }
+
+    /** A name that H2 made up ends in as many digits as it took to differ from all others. */
+    @Override
+    public String indexName(String name) {
+        return name.replaceFirst("(?i)(?<=^PRIMARY_KEY|_INDEX|^INDEX)_\\p{XDigit}+$", "");
     }
 
     /** To seek a value in an index, H2 converts it to the column's type, which may be too narrow. */

@@ -198,19 +198,31 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
 
     /** Each mask is built on the text itself, so that it keeps its column's collation and can be compared like it. */
     private static final class Masks implements MaskSql {
-        /** ASCII can be compared with text of any collation. Bytes that are no valid text must not become null. */
+        private static final Pattern BYTES =
+                Pattern.compile(".*(binary|blob|point|linestring|polygon)|geom.*|bit|vector");
+
+        /** ASCII can be compared with text of any collation. */
         @Override
         public String text(String value, Comparability family) {
             return switch (family) {
                 case TEXT -> value;
                 case NUMBER, TIME -> "CAST(" + value + " AS CHAR CHARACTER SET ascii)";
-                default -> "IF(%1$s IS NULL, NULL, COALESCE(CAST(%1$s AS CHAR), HEX(%1$s)))".formatted(value);
+                default -> "CAST(" + value + " AS CHAR)";
             };
         }
 
-        /** Adding zero drops the padding of {@code ZEROFILL}, so that an integer hashes as it does elsewhere. */
+        /**
+         * Adding zero drops the padding of {@code ZEROFILL}, so that an integer hashes as it does elsewhere. Bytes are not
+         * decoded, since invalid ones would warn, and a caller can count warnings.
+         */
         @Override
         public String text(String value, Field field) {
+            if (field.family() != Comparability.TEXT
+                    && BYTES.matcher(field.type()).matches()) {
+                String letters = "CONVERT(CAST(" + value + " AS BINARY) USING latin1)";
+                return "CAST(IF(%1$s COLLATE latin1_bin REGEXP '[^ -~]', HEX(%2$s), %1$s) AS CHAR)"
+                        .formatted(letters, value);
+            }
             return text(field.isInteger() ? value + " + 0" : value, field.family());
         }
 

@@ -128,6 +128,11 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
+    public String indexName(String name) {
+        return name.startsWith("sqlite_autoindex_") ? name.replaceFirst("_\\d+$", "") : name;
+    }
+
+    @Override
     public boolean comparesSafely(Field one, Field other) {
         return true;
     }

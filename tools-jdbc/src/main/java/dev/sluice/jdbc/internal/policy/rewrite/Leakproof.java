@@ -56,7 +56,7 @@ public final class Leakproof {
         List<Literal> compared = values.isEmpty() && !operator.endsWith("NULL") ? List.of(Literal.TRUE) : values;
         if (!column.isPlain()
                 || !OPERAND.matcher(applied).matches()
-                || (steps && !field.isInteger())
+                || (steps && (!field.isInteger() || values.stream().anyMatch(Literal::quoted)))
                 || (makesText && !compared.stream().allMatch(Literal::quoted))
                 || !(values.isEmpty() ? TEST : COMPARISON).matcher(operator).matches()
                 || !compared.stream().allMatch(value -> dialect.comparesSafely(field, value))

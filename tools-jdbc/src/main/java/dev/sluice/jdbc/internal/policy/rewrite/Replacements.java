@@ -9,6 +9,7 @@ import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.ViewOrder;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -152,9 +153,11 @@ final class Replacements {
         boolean sortsSecrets = sorts
                 || (!order.isEmpty()
                         && read.stream().anyMatch(column -> column.mask().isPresent()));
-        Optional<String> wide = policy.keyForWideRows(
-                        sorted.stream().distinct().map(ShownColumn::field).toList())
-                .filter(key -> sortsSecrets);
+        List<Field> carried = Stream.concat(
+                        sorted.stream().map(ShownColumn::field), table.hazards().ruleColumns().stream())
+                .distinct()
+                .toList();
+        Optional<String> wide = sortsSecrets ? policy.keyForWideRows(carried) : Optional.empty();
         if (wide.isPresent() || (sorts && sortsByWhatMayFail(table, read))) {
             String columns = list(sorted.stream().distinct().toList());
             if (wide.isPresent()) {

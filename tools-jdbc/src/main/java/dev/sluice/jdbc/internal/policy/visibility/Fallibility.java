@@ -15,6 +15,7 @@ import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class Fallibility {
     private final PolicyDialect dialect;
     private final Literals literals;
     private final Set<String> castConstants = new LinkedHashSet<>();
+    private final Set<Field> named = new HashSet<>();
     private Token next;
 
     /** Ends the reading at the first thing that is not known to be safe. */
@@ -58,7 +60,10 @@ final class Fallibility {
     boolean mayFail() {
         try {
             query(Names.NONE);
-            return next.kind() != Token.Kind.NONE || !literals.canCompute(castConstants);
+            // Any sort may carry along every column that is named.
+            return next.kind() != Token.Kind.NONE
+                    || dialect.keyForWideRows(List.copyOf(named)).isPresent()
+                    || !literals.canCompute(castConstants);
         } catch (Unknown unknown) {
             return true;
         }
@@ -117,6 +122,7 @@ final class Fallibility {
 
     private List<Column> selected(Names names) {
         if (accept("*")) {
+            names.near().forEach(each -> named.add(each.value().type()));
             // USING moves columns, and leaves some out.
             require(query.tokens().stream().noneMatch(token -> token.is("USING"))
                     && names.near().stream()
@@ -399,6 +405,7 @@ final class Fallibility {
         List<Operand> meanings = names.meanings(known(query.name(new Span(start, next.start()))), query.syntax());
         require(!meanings.isEmpty()
                 && meanings.stream().allMatch(each -> each.type().stored()));
+        meanings.forEach(each -> named.add(each.type()));
         return meanings.size() == 1 ? meanings.get(0) : common(meanings);
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds how a table's filters, and its own definition if it is a view, behave on rows that the account cannot see. */
 public final class HazardFinder {
@@ -50,7 +53,7 @@ public final class HazardFinder {
             try {
                 query = asQuery(sql, table.ruledAs());
             } catch (ToolException | IllegalArgumentException unreadable) {
-                return new Hazards(true, true, true, true); // Compiling it says why.
+                return new Hazards(true, true, true, true, List.of()); // Compiling it says why.
             }
             Map<TableReference, Relation> read = new HashMap<>();
             for (TableReference other : query.storedTables().stream().skip(1).toList()) {
@@ -66,7 +69,22 @@ public final class HazardFinder {
             read.put(query.tables().get(0), table.relation());
             mayFail = mayFail || mayFail(query, read);
         }
-        return new Hazards(mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune);
+        return new Hazards(
+                mayFail,
+                mayRank,
+                !table.isOpen() && directory.mayRepeatKeys(table.name()),
+                mayPrune,
+                ruleColumns(table));
+    }
+
+    private List<Field> ruleColumns(Exposure table) throws SQLException {
+        String rules = Stream.concat(
+                        table.filters().stream().flatMap(filter -> filter.sql().stream()),
+                        table.columns().stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream()))
+                .collect(Collectors.joining(" "));
+        return directory.fields(table.relation()).stream()
+                .filter(field -> Mentions.in(rules, field.name()))
+                .toList();
     }
 
     /** An attribute's value counts, since an engine may convert it only when some row gets that far. */

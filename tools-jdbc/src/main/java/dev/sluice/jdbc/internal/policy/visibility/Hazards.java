@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.relation.Field;
+import java.util.List;
+
 /**
  * How reading a table could tell of what its rules keep back. In doubt each is true, which costs only time.
  *
@@ -7,5 +10,7 @@ package dev.sluice.jdbc.internal.policy.visibility;
  * @param mayRank whether anything but its visible columns and the order of storage could decide the order of its rows
  * @param mayRepeatKeys whether two rows could have one primary key, so that sorting by it would leave ties
  * @param mayPrune whether a plan's steps could tell which values have a partition, in a table that the account cannot ask
+ * @param ruleColumns those of its columns that a filter or a mask's expression may read, which a sort would carry along
  */
-public record Hazards(boolean mayFail, boolean mayRank, boolean mayRepeatKeys, boolean mayPrune) {}
+public record Hazards(
+        boolean mayFail, boolean mayRank, boolean mayRepeatKeys, boolean mayPrune, List<Field> ruleColumns) {}

@@ -2,9 +2,11 @@ package dev.sluice.jdbc.internal.policy.visibility;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,8 +21,10 @@ public final class VisibleCatalog implements Catalog {
 
     private final Catalog catalog;
     private final Visibility visibility;
+    private final PolicyDialect dialect;
 
-    public VisibleCatalog(Catalog catalog, Visibility visibility) {
+    public VisibleCatalog(Catalog catalog, Visibility visibility, PolicyDialect dialect) {
+        this.dialect = dialect;
         this.catalog = catalog;
         this.visibility = visibility;
     }
@@ -95,7 +99,10 @@ public final class VisibleCatalog implements Catalog {
                 shown.primaryKey(),
                 keys,
                 shownKeys(table.referencedBy()),
-                shown.indexes(keys),
+                shown.indexes(keys).stream()
+                        .map(index -> new Index(
+                                dialect.indexName(index.name()), index.columns(), index.unique(), index.condition()))
+                        .toList(),
                 shown.checks(),
                 null);
     }

@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.engine.files;
 
 import static dev.sluice.jdbc.testing.TestEngines.DUCKDB;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -94,6 +95,25 @@ final class FolderUnderPolicyTest {
 
         try (Caller caller = under(Policy.open().rows("events", "tenant = 1"))) {
             assertThat(caller.rows("SELECT * FROM events")).isEqualTo("[[7,1]]");
+        }
+    }
+
+    @Test
+    void noConditionChoosesTheRowsOnWhichAColumnOfAFileFails() throws IOException {
+        write("orgs.csv", "id,mine\n1,1\n2,0\n3,1\n");
+        write("staff.csv", "org,pay,hired\n1,1,01/02/2026\n2,900,03/04/2026\n3,1,05/06/2026\n");
+        Path part = Files.createDirectories(folder.resolve("events/day=0000-00-00"));
+        DUCKDB.createDatabase(
+                "COPY (FROM (VALUES (1, 1), (2, 900), (3, 1)) t (org, pay)) TO '" + part + "/part.parquet'");
+        String filter = "org IN (SELECT id FROM orgs WHERE mine = 1)";
+
+        try (Caller caller = under(Policy.open().rows("staff", filter).rows("events", filter))) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT hired FROM staff WHERE pay > 500");
+            assertThat(caller.rows("SELECT org FROM staff WHERE pay > 500")).isEqualTo("[]");
+            assertThat(caller.call("preview_rows", "table", "staff", "columns", List.of("org"))
+                            .path("rows"))
+                    .hasSize(2);
+            assertThat(caller.rows("SELECT day FROM events WHERE pay > 500")).isEqualTo("[]");
         }
     }
 
