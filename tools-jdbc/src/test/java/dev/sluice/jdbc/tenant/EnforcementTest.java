@@ -22,6 +22,7 @@ import dev.sluice.jdbc.testing.PgBouncer;
 import dev.sluice.jdbc.testing.ServerEngine;
 import dev.sluice.jdbc.testing.Standby;
 import dev.sluice.jdbc.testing.TestDatabase;
+import dev.sluice.result.ErrorCode;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -96,6 +97,14 @@ final class EnforcementTest {
 
     private String named(String catalog, String pattern) {
         return database.value("SELECT min(name) FROM (" + catalog + ") names (name) WHERE name LIKE '" + pattern + "'");
+    }
+
+    @Test
+    void anAttributeThatDoesNotFitFailsWhetherOrNotARowMeetsTheQuery() {
+        install(POSTGRES);
+        try (Caller caller = caller(POLICY, 3_000_000_000L)) {
+            caller.refused(ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT 1 FROM chores WHERE id = -1");
+        }
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.relation;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -86,7 +87,7 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether no filtered-out row can make a virtual column fail, as when it is computed only where it is used. */
+    /** Tells whether a virtual column is computed only where it is used, and not for every row that is read. */
     default boolean computesColumnsLate() {
         return false;
     }
@@ -187,10 +188,10 @@ public interface PolicyDialect {
     }
 
     /**
-     * Returns, if a sort could fail on the size of a row with these columns, a value that keeps it from that when it is a
+     * Returns, if a sort could fail on the size of a row with these columns and keys, a value that keeps it from that when it is a
      * column of the rows and the last key.
      */
-    default Optional<String> keyForWideRows(List<Field> columns) {
+    default Optional<String> keyForWideRows(List<Field> columns, List<Field> keys) {
         return Optional.empty();
     }
 
@@ -219,8 +220,8 @@ public interface PolicyDialect {
     }
 
     /** Returns an index's name without any number by which the engine counted it among hidden ones. */
-    default String indexName(String name) {
-        return name;
+    default String indexName(Index index) {
+        return index.name();
     }
 
     /** Returns the one schema that a connection reaches unless told otherwise, where schemas are separate databases. */

@@ -338,6 +338,8 @@ final class TwinPairsTest {
                         database, Policy.open().hideColumns("docs.doc").mask("docs.org", Mask.sql("doc->>'$.a'")))) {
             assertThat(filtered.rows("SELECT doc FROM docs" + ranked)).isEqualTo("[]");
             assertThat(filtered.rows("SELECT a, b, c, d, e FROM docs" + ranked)).isEqualTo("[]");
+            assertThat(filtered.rows("SELECT id FROM docs WHERE id > 1 AND pay > 150 ORDER BY a, b"))
+                    .isEqualTo("[]");
             assertThat(filtered.rows("SELECT id FROM filed" + ranked)).isEqualTo("[]");
             assertThat(filtered.rows("SELECT length(doc) FROM docs")).isEqualTo("[[300002]]");
             assertThat(reading.rows("SELECT id FROM docs" + ranked)).isEqualTo("[]");
@@ -354,8 +356,24 @@ final class TwinPairsTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void noMaskFailsOnALongValue(TestEngine engine) {
+        String schema =
+                "CREATE TABLE mails (file LONGBLOB, sender LONGTEXT); INSERT INTO mails VALUES (repeat(x'ff', 9000000), repeat('a', 400000))";
+        Policy policy = Policy.open().mask("mails.file", Mask.REDACT).mask("mails.sender", Mask.EMAIL_DOMAIN);
+        try (Caller caller = Ruled.by(engine.createDatabase(schema), policy)) {
+            assertThat(caller.rows("SELECT * FROM mails")).isEqualTo("[[\"***\",\"***\"]]");
+        }
+    }
+
     static Stream<Arguments> numberedIndexes() {
         return Stream.of(
+                arguments(MARIADB, "ssn INT, name INT, KEY (name, ssn), KEY (name))", "name"),
+                arguments(
+                        POSTGRES,
+                        "ssn int, name int); CREATE INDEX ON staff (name) WHERE ssn > 0; CREATE INDEX ON staff (name)",
+                        "staff_name_idx"),
                 arguments(SQLITE, "ssn TEXT UNIQUE, name TEXT UNIQUE)", "sqlite_autoindex_staff"),
                 arguments(
                         H2_IN_MEMORY,
@@ -1004,6 +1022,8 @@ final class TwinPairsTest {
                 Caller filtered = Ruled.by(database, Policy.open().rows("notes", "id = 1"))) {
             assertAnsweredAlike(open, "SELECT id FROM notes USE INDEX (fk_%s)");
             String search = "SELECT id FROM notes WHERE MATCH (body) AGAINST ('%s' IN BOOLEAN MODE)";
+            assertThat(filtered.rows(search.formatted("(+other +none) +\"merger\"")))
+                    .isEqualTo(filtered.rows(search.formatted("(+absent +none) +\"merger\"")));
             // In one row of ten, its weight would come to zero.
             assertThat(filtered.rows(search.formatted("<merger"))).isEqualTo("[[1]]");
             assertThat(filtered.rows(search.formatted("+merger"))).isEqualTo("[[1]]");

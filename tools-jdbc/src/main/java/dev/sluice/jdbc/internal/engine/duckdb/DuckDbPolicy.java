@@ -20,11 +20,11 @@ public final class DuckDbPolicy implements PolicyDialect {
     private static final Pattern TIME = Pattern.compile("DATE|TIME[\\w ]*");
 
     private final Function<Session, Relations> relations;
-    private final boolean checksRowsOnInsert;
+    private final boolean computesColumnsLate;
 
-    /** DuckDB computes a generated column before a filter's subquery, but stores no row on which it fails. A file may have one. */
-    public DuckDbPolicy(Function<Session, Relations> relations, boolean checksRowsOnInsert) {
-        this.checksRowsOnInsert = checksRowsOnInsert;
+    /** DuckDB puts a generated column's expression where it is used. A folder's tables are views, which compute beneath a filter. */
+    public DuckDbPolicy(Function<Session, Relations> relations, boolean computesColumnsLate) {
+        this.computesColumnsLate = computesColumnsLate;
         this.relations = relations;
     }
 
@@ -73,7 +73,7 @@ public final class DuckDbPolicy implements PolicyDialect {
 
     @Override
     public boolean computesColumnsLate() {
-        return checksRowsOnInsert;
+        return computesColumnsLate;
     }
 
     @Override

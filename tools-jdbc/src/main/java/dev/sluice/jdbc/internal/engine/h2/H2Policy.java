@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.h2;
 
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -45,8 +46,8 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
 
     /** A name that H2 made up ends in as many digits as it took to differ from all others. */
     @Override
-    public String indexName(String name) {
-        return name.replaceFirst("(?i)(?<=^PRIMARY_KEY|_INDEX|^INDEX)_\\p{XDigit}+$", "");
+    public String indexName(Index index) {
+        return index.name().replaceFirst("(?i)(?<=^PRIMARY_KEY|^CONSTRAINT_INDEX|^INDEX)_\\p{XDigit}+$", "");
     }
 
     /** To seek a value in an index, H2 converts it to the column's type, which may be too narrow. */

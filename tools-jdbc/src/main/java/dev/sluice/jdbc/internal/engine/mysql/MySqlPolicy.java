@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -55,6 +56,12 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     @Override
     public MaskSql masks() {
         return new Masks();
+    }
+
+    @Override
+    public String indexName(Index index) {
+        String stem = index.name().replaceFirst("_\\d+$", "");
+        return index.columns().indexOf(stem) == 0 || stem.equals("functional_index") ? stem : index.name();
     }
 
     @Override
@@ -140,12 +147,13 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     }
 
     /**
-     * MySQL copies these columns into the sort's buffer, and fails on a row that exceeds it, by default at 256 KiB. Beside a
+     * MySQL copies the keys and these columns into the sort's buffer, and fails on a row that exceeds it, by default at 256 KiB. Beside a
      * column of a still longer type, it sorts by reference.
      */
     @Override
-    public Optional<String> keyForWideRows(List<Field> columns) {
+    public Optional<String> keyForWideRows(List<Field> columns, List<Field> keys) {
         boolean isWide = columns.stream().anyMatch(column -> column.family() == Comparability.UNKNOWN)
+                || keys.stream().anyMatch(key -> key.type().endsWith(MySqlRelations.TEXT))
                 || columns.stream()
                                 .filter(column -> column.type().endsWith(MySqlRelations.TEXT))
                                 .count()
@@ -213,14 +221,15 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
 
         /**
          * Adding zero drops the padding of {@code ZEROFILL}, so that an integer hashes as it does elsewhere. Bytes are not
-         * decoded, since invalid ones would warn, and a caller can count warnings.
+         * decoded, since invalid ones would warn, and a caller can count warnings. The digits of very many would be cut.
          */
         @Override
         public String text(String value, Field field) {
             if (field.family() != Comparability.TEXT
                     && BYTES.matcher(field.type()).matches()) {
                 String letters = "CONVERT(CAST(" + value + " AS BINARY) USING latin1)";
-                return "CAST(IF(%1$s COLLATE latin1_bin REGEXP '[^ -~]', HEX(%2$s), %1$s) AS CHAR)"
+                return ("CAST(CASE WHEN LENGTH(%2$s) > 65535 THEN SHA2(%2$s, 256)"
+                                + " WHEN %1$s COLLATE latin1_bin REGEXP '[^ -~]' THEN HEX(%2$s) ELSE CAST(%1$s AS CHAR) END AS CHAR)")
                         .formatted(letters, value);
             }
             return text(field.isInteger() ? value + " + 0" : value, field.family());
@@ -236,10 +245,12 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
             return "CONCAT('***', RIGHT(%1$s, IF(CHAR_LENGTH(%1$s) < 8, 0, 4)))".formatted(text);
         }
 
-        /** Under a column's own collation a pattern might take other letters for ASCII, and {@code $} lets a line end. */
+        /**
+         * Under a column's own collation a pattern might take other letters for ASCII, and {@code $} lets a line end. On a very long text it fails.
+         */
         @Override
         public String emailDomain(String text) {
-            return ("IF(CONVERT(%1$s USING utf8mb4) COLLATE utf8mb4_bin REGEXP '%2$s'"
+            return ("IF(CHAR_LENGTH(%1$s) < 10000 AND CONVERT(%1$s USING utf8mb4) COLLATE utf8mb4_bin REGEXP '%2$s'"
                             + " AND CONVERT(%1$s USING utf8mb4) COLLATE utf8mb4_bin NOT REGEXP '[^!-~]$',"
                             + " CONCAT('***@', SUBSTRING_INDEX(%1$s, '@', -1)), %3$s)")
                     .formatted(text, EMAIL_ADDRESS, redact(text));

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the information schema of MySQL or MariaDB for policy. */
 final class MySqlRelations implements Relations {
-    /** Ends the type of a TEXT column, which holds up to 64 KiB beyond the limit on a row's size. */
+    /** Ends the type of a TEXT column or a longer one, whose values are beyond the limit on a row's size. */
     static final String TEXT = " text";
 
     /** The engines named here store nothing themselves, and do not say whose rows they show. */
@@ -167,7 +167,7 @@ final class MySqlRelations implements Relations {
                 !inInnoDb.contains(name(row)) && orderings.stream().anyMatch(by -> by.searches() && by.uses(name, key));
         return new Field(
                 name,
-                collation == null ? type : collation + (type.equals("text") ? TEXT : ""),
+                collation == null ? type : collation + (type.matches("(medium|long)?text") ? TEXT : ""),
                 countsRows ? Comparability.UNKNOWN : family(type),
                 key,
                 !extra.contains("INVISIBLE"),

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
@@ -152,6 +153,11 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     public boolean comparesSafely(Field one, Field other) {
         return PolicyDialect.super.comparesSafely(one, other)
                 || (one.family() == other.family() && (one.isInteger() || other.isInteger()));
+    }
+
+    @Override
+    public String indexName(Index index) {
+        return index.name().replaceFirst("(?<=_idx|_key|_excl)\\d+$", "");
     }
 
     @Override

@@ -46,13 +46,17 @@ record ViewTemplate(String probe, String template) {
             probe.append(select, copied, parameter.span().start()).append(" $").append(number);
             template.append(select.substring(copied, start).replace("%", "%%"));
             // As a subquery it is computed once, and can still be sought in an index.
+            String value = isList
+                    ? "(SELECT CAST(" + values + " AS " + type + "[]))"
+                    : "(SELECT CAST(v[1] AS " + type + ") FROM " + values + " v WHERE pg_catalog.cardinality(v) = 1)";
             template.append(
                     isList
-                            ? (negated ? " <> ALL" : " = ANY") + " (CAST((SELECT CAST(" + values + " AS " + type
-                                    + "[])) AS " + type + "[])"
-                            : " (SELECT CAST(v[1] AS " + type + ") FROM " + values
-                                    + " v WHERE pg_catalog.cardinality(v) = 1)");
+                            ? (negated ? " <> ALL" : " = ANY") + " (CAST(" + value + " AS " + type + "[])"
+                            : " " + value);
             required.add(" AND (SELECT " + values + ") IS NOT NULL");
+            // This names no column, so a value that does not fit fails before any row is read, and not at the first
+            // one.
+            required.add(" AND pg_catalog.num_nulls(" + value + ") >= 0");
             copied = parameter.span().end();
         }
         String rest = select.substring(copied);

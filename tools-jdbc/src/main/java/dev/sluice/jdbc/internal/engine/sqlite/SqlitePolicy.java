@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.engine.sqlite;
 
 import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
@@ -128,8 +129,8 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public String indexName(String name) {
-        return name.startsWith("sqlite_autoindex_") ? name.replaceFirst("_\\d+$", "") : name;
+    public String indexName(Index index) {
+        return index.name().replaceFirst("^(sqlite_autoindex_.*)_\\d+$", "$1");
     }
 
     @Override

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RoleViews implements RuledTables {
     /** Changes whenever the same rules would be spelled as another view. */
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     private record Installed(TableName view) {}
 

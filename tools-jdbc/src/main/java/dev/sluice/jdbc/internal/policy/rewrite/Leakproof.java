@@ -25,8 +25,15 @@ public final class Leakproof {
     private static final Pattern TEST = Pattern.compile("|IS (NOT )?(NULL|TRUE|FALSE)");
     private static final Pattern COMPARISON = Pattern.compile("==?|<>|!=|[<>]=?|(NOT )?(I?LIKE|IN|BETWEEN)");
     private static final Pattern SEARCH_MODE = Pattern.compile("|IN (BOOLEAN|NATURAL LANGUAGE) MODE");
-    /** These shift a word's relevance, which counts hidden rows too, and a row whose relevance comes to zero is dropped. */
-    private static final Pattern WEIGHTS = Pattern.compile("[<>~]");
+
+    /**
+     * Words, prefixes and phrases, each required, excluded or neither. What a group or a weight finds among the visible rows
+     * depends on the words of hidden ones, and in boolean mode a word with punctuation in it is a group.
+     */
+    private static final Pattern FLAT_SEARCH =
+            Pattern.compile("(?U)' *+(?:[-+]?(?:\\w++\\*?|\"[\\w ]++\")(?: ++|(?=')))*+'");
+
+    private static final Pattern PROSE = Pattern.compile("(?U)[-\\w ',.?]++");
 
     private final TableUse table;
     private final List<ShownColumn> columns;
@@ -88,7 +95,9 @@ public final class Leakproof {
                         && Set.copyOf(shown).size() == shown.size()
                         && table.exposure().relation().kind() != Relation.Kind.DERIVED
                         && words.quoted()
-                        && !WEIGHTS.matcher(words.sql()).find()
+                        && (FLAT_SEARCH.matcher(words.sql()).matches()
+                                || (!mode.contains("BOOLEAN")
+                                        && PROSE.matcher(words.sql()).matches()))
                         && SEARCH_MODE.matcher(mode).matches())
                 .map(table -> new Leakproof(
                         table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true));

@@ -39,7 +39,7 @@ public final class Narrowings {
     private final Map<TableUse, List<Leakproof>> predicates = new HashMap<>();
     private final Map<TableUse, Link> links = new HashMap<>();
     private final Map<TableUse, List<String>> correlations = new HashMap<>();
-    private final Map<TableUse, List<String>> orders = new HashMap<>();
+    private final Map<TableUse, List<SortKey>> orders = new HashMap<>();
     private final Map<TableUse, Long> limits = new HashMap<>();
     private final List<Span> done = new ArrayList<>();
 
@@ -110,11 +110,7 @@ public final class Narrowings {
         if (order.stream()
                 .allMatch(key -> table.isPlain(key.column())
                         && DIRECTION.matcher(key.direction()).matches())) {
-            orders.put(
-                    table,
-                    order.stream()
-                            .map(key -> name(key.column()) + key.direction())
-                            .toList());
+            orders.put(table, List.copyOf(order));
             limits.put(table, count);
         }
     }
@@ -159,7 +155,7 @@ public final class Narrowings {
         return correlations.getOrDefault(table, List.of());
     }
 
-    List<String> order(TableUse table) {
+    List<SortKey> order(TableUse table) {
         return orders.getOrDefault(table, List.of());
     }
 

@@ -6,10 +6,9 @@ import dev.sluice.access.Mask;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
+import dev.sluice.jdbc.internal.policy.rewrite.Narrowings.SortKey;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
-import dev.sluice.jdbc.internal.policy.visibility.ViewOrder;
-import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -135,43 +134,53 @@ final class Replacements {
     private String outer(TableUse table, List<ShownColumn> read, Function<TableUse, String> inner) {
         List<String> conditions = narrowings.conditions(table, inner);
         conditions.addAll(narrowings.correlations(table));
-        List<String> order = new ArrayList<>(narrowings.order(table));
-        // Ties are broken in the direction of the last key, so that an index on that can still be read backwards.
-        String direction = !order.isEmpty() && order.get(order.size() - 1).endsWith(" DESC") ? " DESC" : "";
         String source = inner.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
-        List<ShownColumn> sorted = new ArrayList<>(read);
         boolean sorts = !read.isEmpty() && mayComeInSecretOrder(table);
+        List<SortKey> keys = new ArrayList<>(narrowings.order(table));
+        // Ties are broken in the direction of the last key, so that an index on that can still be read backwards.
+        String direction =
+                !keys.isEmpty() && keys.get(keys.size() - 1).direction().endsWith(" DESC") ? " DESC" : "";
         if (sorts) {
-            for (ViewOrder.Key key : table.exposure().viewOrder().keys()) {
-                order.add(quote(key.column()) + key.direction());
-                sorted.add(key.column());
-            }
+            table.exposure().viewOrder().keys().forEach(key -> keys.add(new SortKey(key.column(), key.direction())));
+        }
+        List<String> order = new ArrayList<>();
+        keys.forEach(key -> order.add(quote(key.column()) + key.direction()));
+        List<ShownColumn> sortedBy =
+                new ArrayList<>(keys.stream().map(SortKey::column).toList());
+        if (sorts) {
             visibleOrder(table, read).forEach(key -> order.add(key + direction));
-            sorted.addAll(uniqueKey(table));
+            sortedBy.addAll(uniqueKey(table).isEmpty() ? read : uniqueKey(table));
         }
         // A planner may sort a table before it joins the filter's subquery, or before it computes a mask.
-        boolean sortsSecrets = sorts
+        if (sorts
                 || (!order.isEmpty()
-                        && read.stream().anyMatch(column -> column.mask().isPresent()));
-        List<Field> carried = Stream.concat(
-                        sorted.stream().map(ShownColumn::field), table.hazards().ruleColumns().stream())
-                .distinct()
-                .toList();
-        Optional<String> wide = sortsSecrets ? policy.keyForWideRows(carried) : Optional.empty();
-        if (wide.isPresent() || (sorts && sortsByWhatMayFail(table, read))) {
-            String columns = list(sorted.stream().distinct().toList());
+                        && read.stream().anyMatch(column -> column.mask().isPresent()))) {
+            List<ShownColumn> passed =
+                    Stream.concat(read.stream(), sortedBy.stream()).distinct().toList();
+            Optional<String> wide = keyForWideRows(table, passed, sortedBy);
             if (wide.isPresent()) {
                 String key = names.next("wide");
-                columns += ", " + wide.get() + " AS " + key;
                 order.add(key);
+                source = unsorted(list(passed) + ", " + wide.get() + " AS " + key, source);
+            } else if (sorts && sortsByWhatMayFail(table, read)) {
+                source = unsorted(list(passed), source);
             }
-            source = "("
-                    + policy.barrier(
-                            "SELECT " + columns + " FROM " + source, Long.MAX_VALUE, List.of(), resolved.query())
-                    + ") AS unsorted";
         }
         return "SELECT " + list(atLeastOne(table, read)) + " FROM " + source
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
+    }
+
+    private String unsorted(String columns, String source) {
+        String select = "SELECT " + columns + " FROM " + source;
+        return "(" + policy.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS unsorted";
+    }
+
+    private Optional<String> keyForWideRows(TableUse table, List<ShownColumn> columns, List<ShownColumn> keys) {
+        return policy.keyForWideRows(
+                Stream.concat(columns.stream().map(ShownColumn::field), table.hazards().ruleColumns().stream())
+                        .distinct()
+                        .toList(),
+                keys.stream().map(ShownColumn::field).toList());
     }
 
     private static boolean sortsByWhatMayFail(TableUse table, List<ShownColumn> read) {

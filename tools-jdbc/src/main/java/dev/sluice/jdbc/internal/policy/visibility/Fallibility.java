@@ -60,13 +60,18 @@ final class Fallibility {
     boolean mayFail() {
         try {
             query(Names.NONE);
-            // Any sort may carry along every column that is named.
-            return next.kind() != Token.Kind.NONE
-                    || dialect.keyForWideRows(List.copyOf(named)).isPresent()
-                    || !literals.canCompute(castConstants);
+            return next.kind() != Token.Kind.NONE || mayOverflowASort() || !literals.canCompute(castConstants);
         } catch (Unknown unknown) {
             return true;
         }
+    }
+
+    /** Any sort carries along every column that is named. One of the operator's own may have any of them as a key. */
+    private boolean mayOverflowASort() {
+        List<Field> columns = List.copyOf(named);
+        boolean sorts =
+                query.tokens().stream().anyMatch(token -> token.key().matches("BY|DISTINCT|UNION|EXCEPT|INTERSECT"));
+        return dialect.keyForWideRows(columns, sorts ? columns : List.of()).isPresent();
     }
 
     private List<Column> query(Names around) {

@@ -6,6 +6,7 @@ import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
+import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -87,12 +88,15 @@ final class ShownTable {
     }
 
     /** Returns the indexes, given the foreign keys that are shown. */
-    List<Index> indexes(List<ForeignKey> shownKeys) {
+    List<Index> indexes(List<ForeignKey> shownKeys, PolicyDialect dialect) {
         List<ForeignKey> leftOut = table.foreignKeys().stream()
                 .filter(key -> !shownKeys.contains(key))
                 .toList();
         return table.indexes().stream()
                 .filter(index -> shows(index) && leftOut.stream().noneMatch(key -> isNamedAfter(index, key)))
+                .map(index -> exposure.showsEveryColumn()
+                        ? index
+                        : new Index(dialect.indexName(index), index.columns(), index.unique(), index.condition()))
                 .toList();
     }
 

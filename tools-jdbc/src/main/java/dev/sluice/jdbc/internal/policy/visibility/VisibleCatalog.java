@@ -2,7 +2,6 @@ package dev.sluice.jdbc.internal.policy.visibility;
 
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
-import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
@@ -99,10 +98,7 @@ public final class VisibleCatalog implements Catalog {
                 shown.primaryKey(),
                 keys,
                 shownKeys(table.referencedBy()),
-                shown.indexes(keys).stream()
-                        .map(index -> new Index(
-                                dialect.indexName(index.name()), index.columns(), index.unique(), index.condition()))
-                        .toList(),
+                shown.indexes(keys, dialect),
                 shown.checks(),
                 null);
     }
