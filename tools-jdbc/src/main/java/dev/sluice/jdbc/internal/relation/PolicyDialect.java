@@ -154,6 +154,16 @@ public interface PolicyDialect {
                         || (one.isInteger() && other.isInteger()));
     }
 
+    /** Tells whether a full-text search of some columns cannot fail, and finds a row or not whatever other rows hold. */
+    default boolean searchesSafely(List<Field> columns, Literal words, boolean booleanMode) {
+        return false;
+    }
+
+    /** Tells whether the planner reads a row that a unique key singles out, and shapes the plan by its other columns. */
+    default boolean plansByPinnedRows() {
+        return false;
+    }
+
     /** Tells whether a column can hold nothing but valid JSON, so that reading a key of it cannot fail. */
     default boolean holdsParsedJson(Field column) {
         return false;
@@ -219,8 +229,8 @@ public interface PolicyDialect {
         return operation;
     }
 
-    /** Returns an index's name without any number by which the engine counted it among hidden ones. */
-    default String indexName(Index index) {
+    /** Returns an index's name without any number by which the engine counted it among hidden ones, of its table or its schema. */
+    default String indexName(Index index, boolean showsEveryColumn) {
         return index.name();
     }
 

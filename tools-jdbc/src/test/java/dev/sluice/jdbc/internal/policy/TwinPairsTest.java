@@ -367,6 +367,55 @@ final class TwinPairsTest {
         }
     }
 
+    @Test
+    void mariaDbPlansNothingByAnUnindexedValueOfAHiddenRow() {
+        String schema = """
+                CREATE TABLE staff (id INT PRIMARY KEY, team INT, pay INT); INSERT INTO staff VALUES (1, 1, 1), (2, 2, 900);
+                CREATE TABLE members (who INT, team INT, KEY (who), KEY (team));
+                INSERT INTO members VALUES (1, 1), (1, 3), (1, 5), (2, 2), (2, 4);
+                CREATE TABLE ones (id INT PRIMARY KEY, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3)
+                """;
+        Policy policy = Policy.open().rows("staff", "team IN (SELECT team FROM members WHERE who = :tenant)");
+        try (Caller caller = Ruled.by(MARIADB.createDatabase(schema), policy)) {
+            String sql =
+                    "SELECT 1 FROM staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d AND exp(n * 1000) > 0";
+            assertThat(caller.result("run_select", "sql", sql.formatted(500)).errorCode())
+                    .isEqualTo(caller.result("run_select", "sql", sql.formatted(999))
+                            .errorCode());
+            assertThat(caller.rows("SELECT team FROM staff WHERE id IN (1, 2) AND pay > 0 ORDER BY pay LIMIT 1"))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void aKeyWithACollationOfItsOwnLeavesNoTiesToAHiddenIndex() {
+        String schema = """
+                CREATE TABLE staff (name TEXT COLLATE NOCASE, team INT, pay INT, PRIMARY KEY (name COLLATE BINARY)) WITHOUT ROWID;
+                CREATE INDEX by_pay ON staff (team, pay); INSERT INTO staff VALUES ('a', 1, 1), ('A', 1, 5)
+                """;
+        try (Caller caller =
+                Ruled.by(SQLITE.createDatabase(schema), Policy.open().hideColumns("staff.pay"))) {
+            assertThat(caller.rows("SELECT name FROM staff WHERE team = 1")).isEqualTo("[[\"A\"],[\"a\"]]");
+        }
+    }
+
+    @Test
+    void noSearchEntersABarrierWithAWordThatInnoDbSplitsOrAPhraseThatIsTooLong() {
+        String schema = """
+                CREATE TABLE notes (id INT PRIMARY KEY, tenant_id INT, body TEXT, FULLTEXT (body));
+                INSERT INTO notes VALUES (1, 1, 'pear café яблоко'), (2, 2, 'vault')
+                """;
+        try (Caller caller =
+                Ruled.by(MYSQL.createDatabase(schema), Policy.open().rows("notes", "tenant_id = 1"))) {
+            String sql = "SELECT id FROM notes WHERE %s MATCH (body) AGAINST ('%s' IN BOOLEAN MODE)";
+            assertAnsweredAlike(caller, sql.formatted("", "+%s‿none pear +\"pear\""));
+            caller.refused(
+                    SQL_ERROR, "run_select", "sql", sql.formatted("id = 9 AND", "\"" + "pear ".repeat(140) + "\""));
+            assertThat(caller.rows(sql.formatted("", "+café +ябл* -\"no such\"")))
+                    .isEqualTo("[[1]]");
+        }
+    }
+
     static Stream<Arguments> numberedIndexes() {
         return Stream.of(
                 arguments(MARIADB, "ssn INT, name INT, KEY (name, ssn), KEY (name))", "name"),

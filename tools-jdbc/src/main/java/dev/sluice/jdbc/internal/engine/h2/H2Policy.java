@@ -46,7 +46,7 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
 
     /** A name that H2 made up ends in as many digits as it took to differ from all others. */
     @Override
-    public String indexName(Index index) {
+    public String indexName(Index index, boolean showsEveryColumn) {
         return index.name().replaceFirst("(?i)(?<=^PRIMARY_KEY|^CONSTRAINT_INDEX|^INDEX)_\\p{XDigit}+$", "");
     }
 

@@ -59,9 +59,21 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public String indexName(Index index) {
+    public String indexName(Index index, boolean showsEveryColumn) {
         String stem = index.name().replaceFirst("_\\d+$", "");
-        return index.columns().indexOf(stem) == 0 || stem.equals("functional_index") ? stem : index.name();
+        return !showsEveryColumn && (index.columns().indexOf(stem) == 0 || stem.equals("functional_index"))
+                ? stem
+                : index.name();
+    }
+
+    @Override
+    public boolean searchesSafely(List<Field> columns, Literal words, boolean booleanMode) {
+        return SearchWords.areSafe(columns, words.sql(), booleanMode);
+    }
+
+    @Override
+    public boolean plansByPinnedRows() {
+        return true;
     }
 
     @Override

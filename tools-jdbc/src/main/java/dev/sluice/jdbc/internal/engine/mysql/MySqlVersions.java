@@ -134,7 +134,7 @@ final class MySqlVersions implements CatalogVersions {
     }
 
     private static String select(List<String> checksums) {
-        return "SELECT CONCAT_WS(' ', " + WHO + ", " + String.join(", ", checksums) + ")";
+        return "SELECT CONCAT_WS(' ', " + WHO + ", " + String.join(", ", checksums) + ") AS version";
     }
 
     private static String checksum(String view, String condition, String columns) {

@@ -156,8 +156,8 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public String indexName(Index index) {
-        return index.name().replaceFirst("(?<=_idx|_key|_excl)\\d+$", "");
+    public String indexName(Index index, boolean showsEveryColumn) {
+        return index.name().replaceFirst("(?<=_idx|_key|_pkey|_excl)\\d+$", "");
     }
 
     @Override

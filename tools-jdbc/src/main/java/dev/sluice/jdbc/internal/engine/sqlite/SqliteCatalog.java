@@ -54,7 +54,7 @@ final class SqliteCatalog implements Catalog {
             """ + WANTED + "ORDER BY c.cid";
 
     private static final String PRIMARY_KEYS = """
-            SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.rootpage > 0 AND c.pk > 0 AND
+            SELECT m.name, c.name, m.sql FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.rootpage > 0 AND c.pk > 0 AND
             """ + WANTED + "ORDER BY c.pk";
 
     private static final String INDEXES = """
@@ -137,7 +137,14 @@ final class SqliteCatalog implements Catalog {
         if (!derived.isEmpty() && !readDerivedColumns(assembly, wanted) && derived.size() > 1) {
             derived.forEach(view -> readDerivedColumns(assembly, view));
         }
-        assembly.read(PRIMARY_KEYS, row -> assembly.primaryKeyColumn(name(row, 1), row.getString(2)), wanted);
+        assembly.read(
+                PRIMARY_KEYS,
+                row -> {
+                    if (!new SqliteDefinition(row.getString(3)).keyHasOwnCollation()) {
+                        assembly.primaryKeyColumn(name(row, 1), row.getString(2));
+                    }
+                },
+                wanted);
         assembly.read(INDEXES, row -> assembly.index(name(row, 1), indexPart(row)), wanted);
         return assembly.tables();
     }

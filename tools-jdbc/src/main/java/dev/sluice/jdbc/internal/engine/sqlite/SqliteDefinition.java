@@ -22,6 +22,17 @@ final class SqliteDefinition {
         return Words.lower(sql).contains("collate");
     }
 
+    /** Two rows may then have keys that are equal under their columns' own collations, so the key singles out no row. */
+    boolean keyHasOwnCollation() {
+        return mayCollate()
+                && arguments().stream()
+                        .filter(clause ->
+                                clause.get(0).is("PRIMARY") || clause.get(0).is("CONSTRAINT"))
+                        .anyMatch(clause -> clause.stream()
+                                .dropWhile(token -> !token.is("PRIMARY"))
+                                .anyMatch(token -> token.is("COLLATE")));
+    }
+
     boolean hasRowid() {
         return !Words.lower(sql.substring(sql.lastIndexOf(')') + 1)).contains("without");
     }

@@ -129,8 +129,8 @@ final class SqlitePolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public String indexName(Index index) {
-        return index.name().replaceFirst("^(sqlite_autoindex_.*)_\\d+$", "$1");
+    public String indexName(Index index, boolean showsEveryColumn) {
+        return showsEveryColumn ? index.name() : index.name().replaceFirst("^(sqlite_autoindex_.*)_\\d+$", "$1");
     }
 
     @Override

@@ -168,7 +168,7 @@ final class SqliteRelations implements Relations {
                 name,
                 alike ? type : entry.name() + "." + name,
                 family,
-                row.getInt(4) > 0,
+                row.getInt(4) > 0 && !entry.definition().keyHasOwnCollation(),
                 true,
                 row.getInt(5) == 0 ? null : entry.definition().column(name),
                 !entry.derived() && row.getInt(5) != VIRTUAL_COLUMN,

@@ -159,10 +159,7 @@ final class PredicateFinder {
         return literals.written(against.subList(1, 2))
                 .filter(words -> columns.size() == names.size())
                 .flatMap(words -> Leakproof.search(
-                        columns.stream().map(Operand::column).toList(),
-                        words,
-                        mode.toUpperCase(Locale.ROOT),
-                        query.syntax()))
+                        columns.stream().map(Operand::column).toList(), words, mode.toUpperCase(Locale.ROOT), dialect))
                 .map(search -> new Found(search, columns.stream().allMatch(Operand::movable), false));
     }
 }

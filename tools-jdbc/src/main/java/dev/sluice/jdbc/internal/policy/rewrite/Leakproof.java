@@ -7,7 +7,6 @@ import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
-import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,25 +25,18 @@ public final class Leakproof {
     private static final Pattern COMPARISON = Pattern.compile("==?|<>|!=|[<>]=?|(NOT )?(I?LIKE|IN|BETWEEN)");
     private static final Pattern SEARCH_MODE = Pattern.compile("|IN (BOOLEAN|NATURAL LANGUAGE) MODE");
 
-    /**
-     * Words, prefixes and phrases, each required, excluded or neither. What a group or a weight finds among the visible rows
-     * depends on the words of hidden ones, and in boolean mode a word with punctuation in it is a group.
-     */
-    private static final Pattern FLAT_SEARCH =
-            Pattern.compile("(?U)' *+(?:[-+]?(?:\\w++\\*?|\"[\\w ]++\")(?: ++|(?=')))*+'");
-
-    private static final Pattern PROSE = Pattern.compile("(?U)[-\\w ',.?]++");
-
     private final TableUse table;
     private final List<ShownColumn> columns;
     private final String sql;
     private final boolean searches;
+    private final boolean pins;
 
-    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches) {
+    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean pins) {
         this.table = table;
         this.columns = columns;
         this.sql = sql;
         this.searches = searches;
+        this.pins = pins;
     }
 
     /**
@@ -78,7 +70,11 @@ public final class Leakproof {
         String right =
                 operator.endsWith("IN") ? "(" + String.join(", ", literals) + ")" : String.join(" AND ", literals);
         return Optional.of(new Leakproof(
-                column.table(), List.of(column.column()), (operand + " " + operator + " " + right).strip(), false));
+                column.table(),
+                List.of(column.column()),
+                (operand + " " + operator + " " + right).strip(),
+                false,
+                field.indexed() && !operator.matches("[<>]=?|.*LIKE")));
     }
 
     /**
@@ -86,21 +82,22 @@ public final class Leakproof {
      * not say whether the index beneath it is one that counts hidden rows. A column that is named twice could stand for a
      * hidden one, since the engine picks an index by the number of columns that match.
      */
-    public static Optional<Leakproof> search(List<BoundColumn> columns, Literal words, String mode, Syntax syntax) {
+    public static Optional<Leakproof> search(
+            List<BoundColumn> columns, Literal words, String mode, PolicyDialect dialect) {
         List<ShownColumn> shown = columns.stream().map(BoundColumn::column).toList();
-        String names =
-                shown.stream().map(column -> syntax.quoteName(column.name())).collect(Collectors.joining(", "));
+        String names = shown.stream()
+                .map(column -> dialect.syntax().quoteName(column.name()))
+                .collect(Collectors.joining(", "));
         return onlyOne(columns.stream().map(BoundColumn::table))
                 .filter(table -> columns.stream().allMatch(BoundColumn::isPlain)
                         && Set.copyOf(shown).size() == shown.size()
                         && table.exposure().relation().kind() != Relation.Kind.DERIVED
                         && words.quoted()
-                        && (FLAT_SEARCH.matcher(words.sql()).matches()
-                                || (!mode.contains("BOOLEAN")
-                                        && PROSE.matcher(words.sql()).matches()))
+                        && dialect.searchesSafely(
+                                shown.stream().map(ShownColumn::field).toList(), words, mode.contains("BOOLEAN"))
                         && SEARCH_MODE.matcher(mode).matches())
                 .map(table -> new Leakproof(
-                        table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true));
+                        table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true, false));
     }
 
     /** Returns the condition that all, or any, of some conditions on one table hold. */
@@ -112,7 +109,8 @@ public final class Leakproof {
                         parts.stream()
                                 .map(Leakproof::sql)
                                 .collect(Collectors.joining(all ? " AND " : " OR ", "(", ")")),
-                        parts.stream().anyMatch(Leakproof::searches)));
+                        parts.stream().anyMatch(Leakproof::searches),
+                        parts.stream().anyMatch(Leakproof::pins)));
     }
 
     private static Optional<TableUse> onlyOne(Stream<TableUse> tables) {
@@ -131,6 +129,15 @@ public final class Leakproof {
     /** Returns the condition over the bare names of its table's columns. */
     String sql() {
         return sql;
+    }
+
+    /** Tells whether it may single out a row by a unique index. */
+    boolean pins() {
+        return pins;
+    }
+
+    boolean readsOnlyIndexed() {
+        return columns.stream().allMatch(column -> column.field().indexed());
     }
 
     /** Tells whether rows come in the order of their relevance, which counts the words of hidden rows too. */

@@ -136,18 +136,51 @@ public final class Narrowings {
         return limits.getOrDefault(table, Long.MAX_VALUE);
     }
 
-    /** Returns a table's conditions. The function gives a FROM item for what the account sees of another table. */
-    List<String> conditions(TableUse table, Function<TableUse, String> rows) {
-        List<String> conditions =
-                predicatesOn(table).map(Leakproof::sql).collect(Collectors.toCollection(ArrayList::new));
+    /**
+     * Returns what follows FROM in a SELECT of a table's narrowed rows.
+     *
+     * @param columns those that the SELECT reads
+     * @param rows gives a FROM item for what the account sees of a table
+     */
+    String source(TableUse table, List<ShownColumn> columns, Function<TableUse, String> rows) {
         Link link = links.get(table);
+        // Such a planner would try the other conditions on one hidden row, ahead of the filter's subquery.
+        boolean pinned = dialect.plansByPinnedRows()
+                && table.exposure().hidesRows()
+                && table.hazards().mayRank()
+                && ((link != null && link.target().column().field().indexed())
+                        || predicatesOn(table).anyMatch(Leakproof::pins));
+        List<Leakproof> later = predicatesOn(table)
+                .filter(each -> pinned && !each.readsOnlyIndexed())
+                .toList();
+        List<String> first = new ArrayList<>(predicatesOn(table)
+                .filter(each -> !later.contains(each))
+                .map(Leakproof::sql)
+                .toList());
+        List<String> second = new ArrayList<>(later.stream().map(Leakproof::sql).toList());
         if (link != null) {
-            TableUse other = link.source().table();
-            conditions.add(name(link.target().column()) + " IN (SELECT "
-                    + name(link.source().column()) + " FROM " + rows.apply(other) + " WHERE "
-                    + String.join(" AND ", conditions(other, rows)) + ")");
+            ShownColumn target = link.target().column();
+            ShownColumn source = link.source().column();
+            (pinned && !target.field().indexed() ? second : first)
+                    .add(name(target) + " IN (SELECT " + name(source) + " FROM "
+                            + source(link.source().table(), List.of(source), rows) + ")");
         }
-        return conditions;
+        first.addAll(correlations(table));
+        String source = rows.apply(table) + where(first);
+        if (second.isEmpty()) {
+            return source;
+        }
+        String passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
+                .distinct()
+                .map(syntax::quoteName)
+                .collect(Collectors.joining(", "));
+        return "("
+                + dialect.barrier("SELECT " + passed + " FROM " + source, Long.MAX_VALUE, List.of(), resolved.query())
+                + ") AS pinned" + where(second);
+    }
+
+    private static String where(List<String> conditions) {
+        return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
     }
 
     /** Returns further conditions, which name an enclosing query's columns and so must stay where the table is. */

@@ -132,9 +132,6 @@ final class Replacements {
     }
 
     private String outer(TableUse table, List<ShownColumn> read, Function<TableUse, String> inner) {
-        List<String> conditions = narrowings.conditions(table, inner);
-        conditions.addAll(narrowings.correlations(table));
-        String source = inner.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
         boolean sorts = !read.isEmpty() && mayComeInSecretOrder(table);
         List<SortKey> keys = new ArrayList<>(narrowings.order(table));
         // Ties are broken in the direction of the last key, so that an index on that can still be read backwards.
@@ -151,12 +148,14 @@ final class Replacements {
             visibleOrder(table, read).forEach(key -> order.add(key + direction));
             sortedBy.addAll(uniqueKey(table).isEmpty() ? read : uniqueKey(table));
         }
+        List<ShownColumn> passed = Stream.concat(atLeastOne(table, read).stream(), sortedBy.stream())
+                .distinct()
+                .toList();
+        String source = narrowings.source(table, passed, inner);
         // A planner may sort a table before it joins the filter's subquery, or before it computes a mask.
         if (sorts
                 || (!order.isEmpty()
                         && read.stream().anyMatch(column -> column.mask().isPresent()))) {
-            List<ShownColumn> passed =
-                    Stream.concat(read.stream(), sortedBy.stream()).distinct().toList();
             Optional<String> wide = keyForWideRows(table, passed, sortedBy);
             if (wide.isPresent()) {
                 String key = names.next("wide");

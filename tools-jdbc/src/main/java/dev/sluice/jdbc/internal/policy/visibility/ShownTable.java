@@ -94,9 +94,11 @@ final class ShownTable {
                 .toList();
         return table.indexes().stream()
                 .filter(index -> shows(index) && leftOut.stream().noneMatch(key -> isNamedAfter(index, key)))
-                .map(index -> exposure.showsEveryColumn()
-                        ? index
-                        : new Index(dialect.indexName(index), index.columns(), index.unique(), index.condition()))
+                .map(index -> new Index(
+                        dialect.indexName(index, exposure.showsEveryColumn()),
+                        index.columns(),
+                        index.unique(),
+                        index.condition()))
                 .toList();
     }
 
