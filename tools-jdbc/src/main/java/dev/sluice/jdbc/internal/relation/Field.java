@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitionKey whether it decides which partition a row lies in
  * @param inferred what of it was learnt from the rows, as in a JSON file
  * @param readAs the type beneath its own, if that is a domain whose check could try a caller's value on a hidden table
+ * @param wholeInIndex whether an index is known to hold its whole value, and not a prefix or an expression of it
  */
 public record Field(
         String name,
@@ -30,7 +31,8 @@ public record Field(
         boolean indexed,
         boolean partitionKey,
         Inferred inferred,
-        @Nullable String readAs) {
+        @Nullable String readAs,
+        boolean wholeInIndex) {
 
     /**
      * What a column would tell of the rows that a filter keeps back, or of the values that a mask does.
@@ -59,7 +61,19 @@ public record Field(
             boolean stored,
             boolean indexed,
             boolean partitionKey) {
-        this(name, type, family, key, listed, computedFrom, stored, indexed, partitionKey, Inferred.NOTHING, null);
+        this(
+                name,
+                type,
+                family,
+                key,
+                listed,
+                computedFrom,
+                stored,
+                indexed,
+                partitionKey,
+                Inferred.NOTHING,
+                null,
+                false);
     }
 
     /** Returns a column of a table that has no partitions, and no index but its primary key. */
@@ -75,12 +89,36 @@ public record Field(
 
     /** Returns this column as a view has it. */
     public Field unstored() {
-        return new Field(name, type, family, key, listed, computedFrom, false, indexed, partitionKey, inferred, readAs);
+        return new Field(
+                name,
+                type,
+                family,
+                key,
+                listed,
+                computedFrom,
+                false,
+                indexed,
+                partitionKey,
+                inferred,
+                readAs,
+                wholeInIndex);
     }
 
     /** Returns this column as a view has it that takes it straight from a table. */
     public Field asStored() {
-        return new Field(name, type, family, key, listed, computedFrom, true, indexed, partitionKey, inferred, readAs);
+        return new Field(
+                name,
+                type,
+                family,
+                key,
+                listed,
+                computedFrom,
+                true,
+                indexed,
+                partitionKey,
+                inferred,
+                readAs,
+                wholeInIndex);
     }
 
     /** Tells whether it is of a type of integers that surely has room for a value. */

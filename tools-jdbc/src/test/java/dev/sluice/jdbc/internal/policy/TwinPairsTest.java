@@ -367,23 +367,50 @@ final class TwinPairsTest {
         }
     }
 
-    @Test
-    void mariaDbPlansNothingByAnUnindexedValueOfAHiddenRow() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d",
+                "staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND note > 'xx %d'",
+                "joined s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d",
+                "tasks t JOIN ones o ON o.id = t.id WHERE t.owner = 2 AND t.owner IN (SELECT id FROM staff s WHERE s.id > 0 AND pay > %d)"
+            })
+    void mariaDbPlansNothingByAnUnindexedValueOfAHiddenRow(String from) {
         String schema = """
-                CREATE TABLE staff (id INT PRIMARY KEY, team INT, pay INT); INSERT INTO staff VALUES (1, 1, 1), (2, 2, 900);
+                CREATE TABLE staff (id INT PRIMARY KEY, team INT, pay INT, note VARCHAR(9), KEY (note(2)));
+                INSERT INTO staff VALUES (1, 1, 1, 'a'), (2, 2, 900, 'xx 900');
                 CREATE TABLE members (who INT, team INT, KEY (who), KEY (team));
                 INSERT INTO members VALUES (1, 1), (1, 3), (1, 5), (2, 2), (2, 4);
-                CREATE TABLE ones (id INT PRIMARY KEY, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3)
+                CREATE TABLE ones (id INT PRIMARY KEY, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3);
+                CREATE TABLE tasks (id INT PRIMARY KEY, org INT, owner INT); INSERT INTO tasks VALUES (1, 1, 2), (2, 1, 2), (3, 1, 1);
+                CREATE VIEW joined AS SELECT id, pay FROM staff s JOIN members m ON m.team = s.team WHERE who = 1;
+                ANALYZE TABLE staff, members, ones, tasks
                 """;
-        Policy policy = Policy.open().rows("staff", "team IN (SELECT team FROM members WHERE who = :tenant)");
+        Policy policy = Policy.open()
+                .rows("staff", "team IN (SELECT team FROM members WHERE who = :tenant)")
+                .rows("tasks", "org = :tenant")
+                .trustViews("joined");
         try (Caller caller = Ruled.by(MARIADB.createDatabase(schema), policy)) {
-            String sql =
-                    "SELECT 1 FROM staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d AND exp(n * 1000) > 0";
+            String sql = "SELECT 1 FROM " + from + " AND exp(n * 1000) > 0";
             assertThat(caller.result("run_select", "sql", sql.formatted(500)).errorCode())
                     .isEqualTo(caller.result("run_select", "sql", sql.formatted(999))
                             .errorCode());
             assertThat(caller.rows("SELECT team FROM staff WHERE id IN (1, 2) AND pay > 0 ORDER BY pay LIMIT 1"))
                     .isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void duckDbLeavesNoTiesToTheStatisticsOfHiddenRows() {
+        String schema = """
+                CREATE TABLE big AS SELECT i::int AS id, 1 + (i % 50000 <> 7)::int AS tenant_id,
+                    CASE WHEN i % 50000 = 7 THEN 5 WHEN i = 130000 THEN 900 WHEN i = 10 THEN 500 ELSE 1 END AS pay
+                FROM range(300000) r (i)
+                """;
+        try (Caller caller =
+                Ruled.by(DUCKDB.createDatabase(schema), Policy.open().rows("big", "tenant_id = 1"))) {
+            assertThat(caller.rows("SELECT id FROM big ORDER BY pay DESC LIMIT 2"))
+                    .isEqualTo("[[250007],[200007]]");
         }
     }
 

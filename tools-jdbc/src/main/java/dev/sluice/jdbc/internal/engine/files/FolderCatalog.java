@@ -212,7 +212,8 @@ final class FolderCatalog implements Catalog, Relations {
                 false,
                 partitions,
                 column.inferred(),
-                null);
+                null,
+                false);
     }
 
     /** A link shows another table's file, and so is judged as a view of that table. */

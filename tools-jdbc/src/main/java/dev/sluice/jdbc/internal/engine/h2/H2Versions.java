@@ -31,10 +31,10 @@ final class H2Versions implements CatalogVersions {
             """;
 
     private static final String PROOF = VIEWS.lines()
-            .map(line -> line.split(": "))
+            .map(line -> line.split(": ", 2))
             .map(view ->
                     "(SELECT JSON_ARRAYAGG(JSON_ARRAY(%s NULL ON NULL)) FROM INFORMATION_SCHEMA.%s WHERE UPPER(%s) <> 'INFORMATION_SCHEMA')"
-                            .formatted(view[1], view[0], view[1].split(",")[0]))
+                            .formatted(view[1], view[0], view[1].split(",", 2)[0]))
             .collect(joining(
                     ", ",
                     "SELECT RAWTOHEX(HASH('SHA-256', JSON_ARRAY(CURRENT_USER, CURRENT_SCHEMA, CURRENT_PATH, ",

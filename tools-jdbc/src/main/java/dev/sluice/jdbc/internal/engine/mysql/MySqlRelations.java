@@ -57,10 +57,11 @@ final class MySqlRelations implements Relations {
             """;
 
     private static final String ORDERINGS = """
-            SELECT table_schema, table_name, FALSE, %2$s, index_type = 'FULLTEXT' FROM information_schema.statistics
+            SELECT table_schema, table_name, FALSE, %2$s, index_type = 'FULLTEXT', index_type = 'BTREE' AND sub_part IS NULL
+            FROM information_schema.statistics
             WHERE table_schema = ? AND table_name IN %1$s
             UNION
-            SELECT table_schema, table_name, TRUE, CONCAT_WS(' ', partition_expression, subpartition_expression), FALSE
+            SELECT table_schema, table_name, TRUE, CONCAT_WS(' ', partition_expression, subpartition_expression), FALSE, FALSE
             FROM information_schema.partitions WHERE table_schema = ? AND table_name IN %1$s AND partition_method IS NOT NULL
             """;
 
@@ -72,7 +73,7 @@ final class MySqlRelations implements Relations {
     private @Nullable Server server;
 
     /** What an index or a partitioning goes by: a column's name, an expression, or nothing for the primary key. */
-    private record Ordering(boolean partitions, String text, boolean searches) {
+    private record Ordering(boolean partitions, String text, boolean searches, boolean whole) {
         boolean uses(String column, boolean key) {
             String name = Words.lower(column);
             return text.isEmpty()
@@ -151,7 +152,11 @@ final class MySqlRelations implements Relations {
         Map<TableName, List<Ordering>> orderings = byTable(
                 ORDERINGS.formatted("%1$s", hasExpressions ? "COALESCE(column_name, expression)" : "column_name"),
                 tables,
-                row -> new Ordering(row.getBoolean(3), requireNonNullElse(row.getString(4), ""), row.getBoolean(5)));
+                row -> new Ordering(
+                        row.getBoolean(3),
+                        requireNonNullElse(row.getString(4), ""),
+                        row.getBoolean(5),
+                        row.getBoolean(6)));
         return byTable(FIELDS, tables, row -> field(row, orderings.getOrDefault(name(row), List.of())));
     }
 
@@ -174,7 +179,10 @@ final class MySqlRelations implements Relations {
                 expression == null || expression.isEmpty() ? null : bothReadings(expression),
                 stored.contains(name(row)) && !extra.contains("VIRTUAL"),
                 orderings.stream().anyMatch(by -> !by.partitions() && by.uses(name, key)),
-                orderings.stream().anyMatch(by -> by.partitions() && by.uses(name, key)));
+                orderings.stream().anyMatch(by -> by.partitions() && by.uses(name, key)),
+                Field.Inferred.NOTHING,
+                null,
+                orderings.stream().anyMatch(by -> by.whole() && by.text().equalsIgnoreCase(name)));
     }
 
     /** MariaDB gives an expression as it was written, and MySQL does not. */

@@ -208,7 +208,8 @@ final class PostgresRelations implements Relations {
                 row.getBoolean(11),
                 row.getBoolean(12),
                 Field.Inferred.NOTHING,
-                row.getString(14));
+                row.getString(14),
+                false);
     }
 
     private static Comparability family(String category, long type) {

@@ -30,13 +30,16 @@ public final class Leakproof {
     private final String sql;
     private final boolean searches;
     private final boolean pins;
+    private final boolean inIndex;
 
-    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean pins) {
+    private Leakproof(
+            TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean pins, boolean inIndex) {
         this.table = table;
         this.columns = columns;
         this.sql = sql;
         this.searches = searches;
         this.pins = pins;
+        this.inIndex = inIndex;
     }
 
     /**
@@ -74,7 +77,8 @@ public final class Leakproof {
                 List.of(column.column()),
                 (operand + " " + operator + " " + right).strip(),
                 false,
-                field.indexed() && !operator.matches("[<>]=?|.*LIKE")));
+                column.mayBeKey() && !operator.matches("[<>]=?|.*LIKE"),
+                field.wholeInIndex()));
     }
 
     /**
@@ -97,7 +101,12 @@ public final class Leakproof {
                                 shown.stream().map(ShownColumn::field).toList(), words, mode.contains("BOOLEAN"))
                         && SEARCH_MODE.matcher(mode).matches())
                 .map(table -> new Leakproof(
-                        table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true, false));
+                        table,
+                        shown,
+                        "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")",
+                        true,
+                        false,
+                        true));
     }
 
     /** Returns the condition that all, or any, of some conditions on one table hold. */
@@ -110,7 +119,8 @@ public final class Leakproof {
                                 .map(Leakproof::sql)
                                 .collect(Collectors.joining(all ? " AND " : " OR ", "(", ")")),
                         parts.stream().anyMatch(Leakproof::searches),
-                        parts.stream().anyMatch(Leakproof::pins)));
+                        parts.stream().anyMatch(Leakproof::pins),
+                        parts.stream().allMatch(Leakproof::inIndex)));
     }
 
     private static Optional<TableUse> onlyOne(Stream<TableUse> tables) {
@@ -136,8 +146,9 @@ public final class Leakproof {
         return pins;
     }
 
-    boolean readsOnlyIndexed() {
-        return columns.stream().allMatch(column -> column.field().indexed());
+    /** Tells whether it reads nothing that an index does not hold. */
+    boolean inIndex() {
+        return inIndex;
     }
 
     /** Tells whether rows come in the order of their relevance, which counts the words of hidden rows too. */

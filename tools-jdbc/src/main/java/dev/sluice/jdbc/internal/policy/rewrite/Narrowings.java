@@ -5,6 +5,7 @@ import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Syntax;
@@ -144,39 +145,60 @@ public final class Narrowings {
      */
     String source(TableUse table, List<ShownColumn> columns, Function<TableUse, String> rows) {
         Link link = links.get(table);
-        // Such a planner would try the other conditions on one hidden row, ahead of the filter's subquery.
-        boolean pinned = dialect.plansByPinnedRows()
-                && table.exposure().hidesRows()
-                && table.hazards().mayRank()
-                && ((link != null && link.target().column().field().indexed())
+        boolean pinned = mayBeReadInPlanning(table)
+                && ((link != null && link.target().mayBeKey())
                         || predicatesOn(table).anyMatch(Leakproof::pins));
-        List<Leakproof> later = predicatesOn(table)
-                .filter(each -> pinned && !each.readsOnlyIndexed())
-                .toList();
-        List<String> first = new ArrayList<>(predicatesOn(table)
-                .filter(each -> !later.contains(each))
-                .map(Leakproof::sql)
-                .toList());
-        List<String> second = new ArrayList<>(later.stream().map(Leakproof::sql).toList());
+        // Of a view, one column may go first. If that singles out a row, it is in an index.
+        boolean isView = table.exposure().relation().kind() == Relation.Kind.DERIVED;
+        Optional<List<ShownColumn>> sought = predicatesOn(table)
+                .filter(each -> isView && each.pins() && each.columns().size() == 1)
+                .map(Leakproof::columns)
+                .findFirst();
+        List<String> first = new ArrayList<>();
+        List<String> second = new ArrayList<>();
+        predicatesOn(table).forEach(each -> {
+            boolean waits = pinned && !each.inIndex() && !sought.equals(Optional.of(each.columns()));
+            (waits ? second : first).add(each.sql());
+        });
         if (link != null) {
-            ShownColumn target = link.target().column();
-            ShownColumn source = link.source().column();
-            (pinned && !target.field().indexed() ? second : first)
-                    .add(name(target) + " IN (SELECT " + name(source) + " FROM "
-                            + source(link.source().table(), List.of(source), rows) + ")");
+            boolean waits = pinned
+                    && (isView
+                            ? sought.isPresent()
+                            : !link.target().column().field().wholeInIndex());
+            (waits ? second : first).add(name(link.target().column()) + " IN (" + values(link.source(), rows) + ")");
         }
         first.addAll(correlations(table));
         String source = rows.apply(table) + where(first);
-        if (second.isEmpty()) {
-            return source;
-        }
-        String passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
+        List<String> passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
+                .toList();
+        return second.isEmpty() ? source : apart(passed, source) + where(second);
+    }
+
+    /** An equality on the link's target would be carried over to its source, and could single out a row there. */
+    private String values(BoundColumn linked, Function<TableUse, String> rows) {
+        String source = source(linked.table(), List.of(linked.column()), rows);
+        return "SELECT " + name(linked.column()) + " FROM "
+                + (mayBeReadInPlanning(linked.table())
+                        ? apart(List.of(linked.column().name()), source)
+                        : source);
+    }
+
+    /**
+     * Tells whether the planner would try conditions on a row that a key singles out, ahead of the join that hides it. The
+     * plan would then tell of that row, so all but what an index holds must wait behind a barrier of its own.
+     */
+    private boolean mayBeReadInPlanning(TableUse table) {
+        return dialect.plansByPinnedRows()
+                && table.exposure().hidesRows()
+                && table.hazards().mayRank();
+    }
+
+    private String apart(List<String> columns, String source) {
+        String select = columns.stream()
                 .distinct()
                 .map(syntax::quoteName)
-                .collect(Collectors.joining(", "));
-        return "("
-                + dialect.barrier("SELECT " + passed + " FROM " + source, Long.MAX_VALUE, List.of(), resolved.query())
-                + ") AS pinned" + where(second);
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + source));
+        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS apart";
     }
 
     private static String where(List<String> conditions) {
