@@ -164,6 +164,11 @@ public interface PolicyDialect {
         return false;
     }
 
+    /** Returns, for such a planner, a comparison that could single out a row in a spelling that does not. */
+    default Optional<String> asRange(Field column, String operand, String operator, List<Literal> values) {
+        return Optional.empty();
+    }
+
     /** Tells whether a column can hold nothing but valid JSON, so that reading a key of it cannot fail. */
     default boolean holdsParsedJson(Field column) {
         return false;

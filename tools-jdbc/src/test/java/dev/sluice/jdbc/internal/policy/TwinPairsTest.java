@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -400,6 +401,52 @@ final class TwinPairsTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "fired = 0, s.id = 2",
+        "fired = 0, s.id BETWEEN 2 AND 2",
+        "fired = 0, 's.id IN (2, 2)'",
+        "id = 2, fired = 0"
+    })
+    void mariaDbTriesNoConditionOnARowThatAKeySinglesOut(String own, String asked) {
+        String schema = """
+                CREATE TABLE staff (id INT PRIMARY KEY, team INT, fired INT); INSERT INTO staff VALUES (1, 1, 0), (2, 2, %d);
+                CREATE TABLE members (who INT, team INT, KEY (who), KEY (team));
+                INSERT INTO members VALUES (1, 1), (1, 3), (1, 5), (2, 2), (2, 4);
+                CREATE TABLE ones (id INT PRIMARY KEY, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3);
+                ANALYZE TABLE staff, members, ones
+                """;
+        Policy policy =
+                Policy.open().rows("staff", own + " AND team IN (SELECT team FROM members WHERE who = :tenant)");
+        String sql = "SELECT 1 FROM staff s JOIN ones o ON o.id = s.team WHERE " + asked + " AND exp(n * 1000) > 0";
+        assertThat(Stream.of(0, 1)
+                        .map(fired -> {
+                            try (Caller caller = Ruled.by(MARIADB.createDatabase(schema.formatted(fired)), policy)) {
+                                return caller.result("run_select", "sql", sql).errorCode();
+                            }
+                        })
+                        .distinct())
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("engines")
+    void noAliasConfirmsTheNameOfATableThatARuleReads(TestEngine engine) {
+        Policy policy = Policy.open().hideTables("vault").rows("sales", "tenant_id IN (SELECT id FROM vault)");
+        try (Caller caller = Ruled.by(engine.createDatabase(SALES, "CREATE TABLE vault (id INTEGER)"), policy)) {
+            for (String sql : List.of(
+                    "SELECT id FROM sales AS vault", "WITH vault AS (SELECT 1 AS n) SELECT id FROM sales, vault")) {
+                assertThat(caller.call("explain_select", "sql", sql)
+                                .path("plan")
+                                .toString()
+                                .replaceAll("(?i)vault", "other"))
+                        .isEqualToIgnoringCase(caller.call("explain_select", "sql", sql.replace("vault", "other"))
+                                .path("plan")
+                                .toString());
+            }
+        }
+    }
+
     @Test
     void duckDbLeavesNoTiesToTheStatisticsOfHiddenRows() {
         String schema = """
@@ -471,10 +518,15 @@ final class TwinPairsTest {
 
     @ParameterizedTest
     @MethodSource("mySqlFamily")
-    void aComputedTextStaysAText(TestEngine engine) {
-        String schema = "CREATE TABLE cars (tenant_id INT, built YEAR); INSERT INTO cars VALUES (1, 2000)";
+    void aConstantIsComparedInsideABarrierAsItIsOutside(TestEngine engine) {
+        String schema = """
+                CREATE TABLE cars (id BIGINT, tenant_id INT, built YEAR, sold YEAR);
+                INSERT INTO cars VALUES (1234567890123456788, 1, 2001, 2020), (1234567890123456789, 1, 2000, 2020)
+                """;
         try (Caller caller =
                 Ruled.by(engine.createDatabase(schema), Policy.open().rows("cars", "tenant_id = 1"))) {
+            assertThat(caller.rows("SELECT tenant_id FROM cars WHERE sold = 20 AND id = '1234567890123456789' LIMIT 1"))
+                    .isEqualTo("[[1]]");
             assertThat(caller.rows("SELECT tenant_id FROM cars WHERE built = ('0') AND tenant_id <> 0x31"))
                     .isEqualTo("[[1]]");
         }

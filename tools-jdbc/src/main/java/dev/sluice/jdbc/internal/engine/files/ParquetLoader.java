@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
@@ -147,7 +148,7 @@ final class ParquetLoader {
     }
 
     /** A column, or a field at any depth within it, and what DuckDB's reader would change in it. */
-    private record SchemaField(List<String> path, boolean wideDecimal, boolean nanoseconds) {
+    private record SchemaField(List<String> path, boolean wideDecimal, boolean nanoseconds, String type) {
         String column() {
             return path.isEmpty() ? "" : path.get(0);
         }
@@ -161,7 +162,8 @@ final class ParquetLoader {
                         == source.files().size();
         String sql = """
                 SELECT name, coalesce(num_children, 0), precision > %s,
-                    type = 'INT96' OR (duckdb_type LIKE '%%WITH TIME ZONE' AND logical_type LIKE '%%NANOS=Nano%%')
+                    type = 'INT96' OR (duckdb_type LIKE '%%WITH TIME ZONE' AND logical_type LIKE '%%NANOS=Nano%%'),
+                    regexp_replace(coalesce(duckdb_type, ''), '^(TINYINT|SMALLINT|INTEGER|BIGINT|FLOAT|DOUBLE)$', 'NUMBER')
                 FROM parquet_schema(%s)""".formatted(MOST_DECIMAL_DIGITS, files);
         // Each file's schema is a tree, listed depth first from its root. This is the way from there to the field at
         // hand.
@@ -178,7 +180,10 @@ final class ParquetLoader {
                 childrenLeft.pop();
             }
             return new SchemaField(
-                    List.copyOf(path.subList(1, path.size())), row.getBoolean(3), row.getBoolean(4) && !spark);
+                    List.copyOf(path.subList(1, path.size())),
+                    row.getBoolean(3),
+                    row.getBoolean(4) && !spark,
+                    row.getString(5));
         });
     }
 
@@ -211,7 +216,14 @@ final class ParquetLoader {
         String note = nanoseconds ? "Its timestamps are read to the microsecond." : "";
         boolean inSomeParts = own.stream().collect(groupingBy(SchemaField::path, counting())).values().stream()
                 .anyMatch(parts -> parts < source.files().size());
+        // Each part is cast as it is read, ahead of a filter. Only a cast among plain numbers, or to text, cannot fail.
+        boolean isCast = !type.equals("VARCHAR")
+                && own.stream()
+                        .collect(groupingBy(SchemaField::path, mapping(SchemaField::type, toSet())))
+                        .values()
+                        .stream()
+                        .anyMatch(types -> types.size() > 1);
         return new ImportedColumn(
-                name, type, label, note, refusal, new Field.Inferred(inSomeParts, List.of(), null, false));
+                name, type, label, note, refusal, new Field.Inferred(inSomeParts || isCast, List.of(), null, false));
     }
 }

@@ -76,6 +76,26 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
         return true;
     }
 
+    /**
+     * A null matches no row, and keeps a list from being an equality. Beside it, a number in quotes would be rounded, and
+     * the year 20 would not be 2020.
+     */
+    @Override
+    public Optional<String> asRange(Field column, String operand, String operator, List<Literal> values) {
+        if (column.type().matches("year|bit")) {
+            return Optional.empty();
+        }
+        boolean isNumber = column.family() == Comparability.NUMBER && !operand.matches("(?s)(LOWER|UPPER)\\(.*");
+        List<String> sql = values.stream()
+                .map(value -> isNumber ? value.sql().replace("'", "") : value.sql())
+                .toList();
+        return switch (operator) {
+            case "=", "IN" -> Optional.of(operand + " IN (" + String.join(", ", sql) + ", NULL)");
+            case "BETWEEN" -> Optional.of("(%1$s >= %2$s AND %1$s <= %3$s)".formatted(operand, sql.get(0), sql.get(1)));
+            default -> Optional.empty();
+        };
+    }
+
     @Override
     public String planOperation(String operation) {
         return NAMES_IN_OPERATION.matcher(operation).replaceFirst("");

@@ -2,17 +2,11 @@ package dev.sluice.jdbc.internal.policy.query;
 
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.relation.Relation;
 
 /** The table's column that a name in a query stands for. */
 public record BoundColumn(TableUse table, ShownColumn column) {
     public boolean isPlain() {
         return table.isPlain(column);
-    }
-
-    /** Tells whether a unique index might find a row by it. A view does not say what lies beneath its columns. */
-    public boolean mayBeKey() {
-        return column.field().indexed() || table.exposure().relation().kind() == Relation.Kind.DERIVED;
     }
 
     /** Tells whether two columns compare the same way whichever stands first, and with no cast that could fail. */

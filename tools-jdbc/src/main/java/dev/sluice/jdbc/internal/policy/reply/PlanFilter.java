@@ -42,10 +42,14 @@ public final class PlanFilter {
         this.resolved = query.resolved();
         this.dialect = dialect;
         this.narrowings = narrowings;
-        for (TableReference table : resolved.query().tables()) {
+        for (TableReference table : resolved.query().storedTables()) {
             tableNames.add(Words.fold(table.name().simple()));
-            table.alias()
-                    .ifPresent(alias -> tableNames.add(Words.fold(alias.name().value())));
+        }
+        // Under a rule, a name of the caller's choosing could be a guess at a table that the rule reads.
+        for (TableReference table : resolved.isRuled()
+                ? List.<TableReference>of()
+                : resolved.query().tables()) {
+            tableNames.add(Words.fold(table.knownAs().value()));
         }
         for (TableName name : resolved.tables().stream()
                 .map(table -> table.exposure().name())
@@ -86,8 +90,8 @@ public final class PlanFilter {
         boolean figures = !resolved.isRuled();
         String detail = step.detail();
         String table = Optional.ofNullable(step.table())
+                .filter(name -> isOwnTable(name) || !query.restore(name).equals(name))
                 .map(query::restore)
-                .filter(this::isOwnTable)
                 .orElse(null);
         boolean ownIndex = (table != null || step.table() == null) && indexes.contains(step.index());
         return new PlanNode(

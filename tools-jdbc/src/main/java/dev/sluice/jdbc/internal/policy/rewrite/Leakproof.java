@@ -29,16 +29,13 @@ public final class Leakproof {
     private final List<ShownColumn> columns;
     private final String sql;
     private final boolean searches;
-    private final boolean pins;
     private final boolean inIndex;
 
-    private Leakproof(
-            TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean pins, boolean inIndex) {
+    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean inIndex) {
         this.table = table;
         this.columns = columns;
         this.sql = sql;
         this.searches = searches;
-        this.pins = pins;
         this.inIndex = inIndex;
     }
 
@@ -72,13 +69,9 @@ public final class Leakproof {
         List<String> literals = values.stream().map(Literal::sql).toList();
         String right =
                 operator.endsWith("IN") ? "(" + String.join(", ", literals) + ")" : String.join(" AND ", literals);
-        return Optional.of(new Leakproof(
-                column.table(),
-                List.of(column.column()),
-                (operand + " " + operator + " " + right).strip(),
-                false,
-                column.mayBeKey() && !operator.matches("[<>]=?|.*LIKE"),
-                field.wholeInIndex()));
+        String sql = dialect.asRange(field, operand, operator, values)
+                .orElse((operand + " " + operator + " " + right).strip());
+        return Optional.of(new Leakproof(column.table(), List.of(column.column()), sql, false, field.wholeInIndex()));
     }
 
     /**
@@ -101,12 +94,7 @@ public final class Leakproof {
                                 shown.stream().map(ShownColumn::field).toList(), words, mode.contains("BOOLEAN"))
                         && SEARCH_MODE.matcher(mode).matches())
                 .map(table -> new Leakproof(
-                        table,
-                        shown,
-                        "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")",
-                        true,
-                        false,
-                        true));
+                        table, shown, "MATCH (" + names + ") AGAINST (" + words.sql() + " " + mode + ")", true, true));
     }
 
     /** Returns the condition that all, or any, of some conditions on one table hold. */
@@ -119,7 +107,6 @@ public final class Leakproof {
                                 .map(Leakproof::sql)
                                 .collect(Collectors.joining(all ? " AND " : " OR ", "(", ")")),
                         parts.stream().anyMatch(Leakproof::searches),
-                        parts.stream().anyMatch(Leakproof::pins),
                         parts.stream().allMatch(Leakproof::inIndex)));
     }
 
@@ -139,11 +126,6 @@ public final class Leakproof {
     /** Returns the condition over the bare names of its table's columns. */
     String sql() {
         return sql;
-    }
-
-    /** Tells whether it may single out a row by a unique index. */
-    boolean pins() {
-        return pins;
     }
 
     /** Tells whether it reads nothing that an index does not hold. */

@@ -144,61 +144,36 @@ public final class Narrowings {
      * @param rows gives a FROM item for what the account sees of a table
      */
     String source(TableUse table, List<ShownColumn> columns, Function<TableUse, String> rows) {
-        Link link = links.get(table);
-        boolean pinned = mayBeReadInPlanning(table)
-                && ((link != null && link.target().mayBeKey())
-                        || predicatesOn(table).anyMatch(Leakproof::pins));
-        // Of a view, one column may go first. If that singles out a row, it is in an index.
-        boolean isView = table.exposure().relation().kind() == Relation.Kind.DERIVED;
-        Optional<List<ShownColumn>> sought = predicatesOn(table)
-                .filter(each -> isView && each.pins() && each.columns().size() == 1)
-                .map(Leakproof::columns)
-                .findFirst();
+        // A filter may itself single out a row by its key. Such a planner then tries the other conditions on that row,
+        // ahead
+        // of the subquery that hides it, so all but what an index holds waits behind a barrier of its own.
+        boolean wary = dialect.plansByPinnedRows()
+                && table.exposure().isFiltered()
+                && table.hazards().mayRank()
+                && table.exposure().relation().kind() != Relation.Kind.DERIVED;
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();
-        predicatesOn(table).forEach(each -> {
-            boolean waits = pinned && !each.inIndex() && !sought.equals(Optional.of(each.columns()));
-            (waits ? second : first).add(each.sql());
-        });
+        predicatesOn(table)
+                .forEach(each -> (wary && !each.inIndex() && !each.searches() ? second : first).add(each.sql()));
+        Link link = links.get(table);
         if (link != null) {
-            boolean waits = pinned
-                    && (isView
-                            ? sought.isPresent()
-                            : !link.target().column().field().wholeInIndex());
-            (waits ? second : first).add(name(link.target().column()) + " IN (" + values(link.source(), rows) + ")");
+            ShownColumn target = link.target().column();
+            ShownColumn linked = link.source().column();
+            String values =
+                    "SELECT " + name(linked) + " FROM " + source(link.source().table(), List.of(linked), rows);
+            (wary && !target.field().wholeInIndex() ? second : first).add(name(target) + " IN (" + values + ")");
         }
         first.addAll(correlations(table));
         String source = rows.apply(table) + where(first);
-        List<String> passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
-                .toList();
-        return second.isEmpty() ? source : apart(passed, source) + where(second);
-    }
-
-    /** An equality on the link's target would be carried over to its source, and could single out a row there. */
-    private String values(BoundColumn linked, Function<TableUse, String> rows) {
-        String source = source(linked.table(), List.of(linked.column()), rows);
-        return "SELECT " + name(linked.column()) + " FROM "
-                + (mayBeReadInPlanning(linked.table())
-                        ? apart(List.of(linked.column().name()), source)
-                        : source);
-    }
-
-    /**
-     * Tells whether the planner would try conditions on a row that a key singles out, ahead of the join that hides it. The
-     * plan would then tell of that row, so all but what an index holds must wait behind a barrier of its own.
-     */
-    private boolean mayBeReadInPlanning(TableUse table) {
-        return dialect.plansByPinnedRows()
-                && table.exposure().hidesRows()
-                && table.hazards().mayRank();
-    }
-
-    private String apart(List<String> columns, String source) {
-        String select = columns.stream()
+        if (second.isEmpty()) {
+            return source;
+        }
+        String select = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
                 .distinct()
                 .map(syntax::quoteName)
                 .collect(Collectors.joining(", ", "SELECT ", " FROM " + source));
-        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS apart";
+        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS apart"
+                + where(second);
     }
 
     private static String where(List<String> conditions) {

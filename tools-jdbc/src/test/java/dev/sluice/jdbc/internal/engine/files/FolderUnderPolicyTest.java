@@ -118,6 +118,18 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
+    void aColumnThatPartsGiveUnlikeTypesIsHiddenUnderAFilter() throws IOException {
+        for (String part : List.of("1/1::INTEGER AS n, DATE '2025-01-01'", "2/1::BIGINT AS n, 20260101")) {
+            Path file = Files.createDirectories(folder.resolve("events/tenant=" + part.charAt(0)));
+            DUCKDB.createDatabase("COPY (SELECT %s AS day) TO '%s/part.parquet'".formatted(part.substring(2), file));
+        }
+
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1"))) {
+            assertThat(caller.rows("SELECT * FROM events")).isEqualTo("[[1,1]]");
+        }
+    }
+
+    @Test
     void aKeyWithSpacesAroundItDoesNotEscapeItsRule() throws IOException {
         write("staff.json", "[{\"name\": \"ada\", \"ssn\": \"x\"}, {\"name\": \"cy\", \"ssn \": \"SECRET\"}]");
 
