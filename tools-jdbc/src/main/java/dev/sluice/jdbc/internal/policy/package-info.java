@@ -36,8 +36,10 @@
  *       computes any other constant beforehand, in a statement that reads no table. {@code Narrowings} adds equalities
  *       between such columns of one type, and a limit. They choose the rows that the operator's own SQL meets, so none
  *       is let in unless that cannot fail either: {@code Fallibility} must have read all of it as a small language of
- *       typed comparisons. Then they only drop rows, and what leaves the barrier depends on visible rows alone. For both
- *       kinds of SQL, it is the engine's {@code PolicyDialect} that says which types compare without failing.
+ *       typed comparisons. Then they only drop rows, and what leaves the barrier depends on visible rows alone.
+ *       <p>This step alone rests on knowing each engine. Its {@code PolicyDialect} says which types compare without
+ *       failing, which sorts and searches are safe, and whether the planner reads a row that a key singles out. A gap in
+ *       that knowledge is a leak, so {@code FallibilityTest} holds the comparisons against the engines.
  *   <li><b>Order tells nothing.</b> {@code Replacements} sorts the rows inside a barrier by what is visible. It spares only
  *       a plain scan: of one table, with no secret column in an index or in the filter.
  *   <li><b>The engine's words do not get out.</b> When a query fails, {@code ErrorFilter} has it planned again over
