@@ -89,7 +89,7 @@ final class RestrictedQuery implements ResolvedRead {
                 throw new ToolException(
                         ErrorCode.UNSUPPORTED_SQL,
                         "Under this account's policy, the column " + Texts.quote(column.name())
-                                + " cannot be read: it is virtual, or is refused in its file, and its table has no primary key. Name the other columns.");
+                                + " cannot be read: it is virtual, or is refused or cast in its file, and its table has no primary key. Name the other columns.");
             }
         }
     }

@@ -41,13 +41,18 @@ public record Field(
      * @param otherNames what it would be called if the wrong line was taken for its header. Their rules hide it
      * @param asJson if its type names the keys of every row, SQL that gives just one row's own as JSON; else null
      * @param comment whether its comment says what its values are like
+     * @param cast whether some parts of the table have it in another type, from which the cast could fail
      */
     public record Inferred(
-            boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
+            boolean name, List<String> otherNames, @Nullable String asJson, boolean comment, boolean cast) {
         public static final Inferred NOTHING = new Inferred(false, List.of(), null, false);
 
         /** Stands for the column in {@link #asJson}. No name or literal can hold it. */
         public static final String COLUMN = "\0";
+
+        public Inferred(boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
+            this(name, otherNames, asJson, comment, false);
+        }
     }
 
     /** Returns a column that was declared. */

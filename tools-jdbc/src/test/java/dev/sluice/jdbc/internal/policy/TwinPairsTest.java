@@ -374,22 +374,26 @@ final class TwinPairsTest {
                 "staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d",
                 "staff s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND note > 'xx %d'",
                 "joined s JOIN ones o ON o.id = s.id WHERE s.id = 2 AND pay > %d",
+                "users u JOIN joined s ON s.id = u.boss JOIN ones o ON o.id = 3 WHERE u.id = 1 AND pay > %d",
+                "joined s JOIN ones o ON o.id = 3 WHERE since = 2021 AND pay > %d",
                 "tasks t JOIN ones o ON o.id = t.id WHERE t.owner = 2 AND t.owner IN (SELECT id FROM staff s WHERE s.id > 0 AND pay > %d)"
             })
     void mariaDbPlansNothingByAnUnindexedValueOfAHiddenRow(String from) {
         String schema = """
-                CREATE TABLE staff (id INT PRIMARY KEY, team INT, pay INT, note VARCHAR(9), KEY (note(2)));
-                INSERT INTO staff VALUES (1, 1, 1, 'a'), (2, 2, 900, 'xx 900');
+                CREATE TABLE staff (id INT PRIMARY KEY, team INT, pay INT, note VARCHAR(9), since YEAR NOT NULL UNIQUE, KEY (note(2)));
+                CREATE TABLE users (id INT PRIMARY KEY, boss INT); INSERT INTO users VALUES (1, 2), (2, 1);
+                INSERT INTO staff VALUES (1, 1, 1, 'a', 2020), (2, 2, 900, 'xx 900', 2021);
                 CREATE TABLE members (who INT, team INT, KEY (who), KEY (team));
                 INSERT INTO members VALUES (1, 1), (1, 3), (1, 5), (2, 2), (2, 4);
                 CREATE TABLE ones (id INT PRIMARY KEY, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3);
                 CREATE TABLE tasks (id INT PRIMARY KEY, org INT, owner INT); INSERT INTO tasks VALUES (1, 1, 2), (2, 1, 2), (3, 1, 1);
-                CREATE VIEW joined AS SELECT id, pay FROM staff s JOIN members m ON m.team = s.team WHERE who = 1;
+                CREATE VIEW joined AS SELECT id, pay, since FROM staff s JOIN members m ON m.team = s.team WHERE who = 1;
                 ANALYZE TABLE staff, members, ones, tasks
                 """;
         Policy policy = Policy.open()
                 .rows("staff", "team IN (SELECT team FROM members WHERE who = :tenant)")
                 .rows("tasks", "org = :tenant")
+                .rows("users", "id = :tenant")
                 .trustViews("joined");
         try (Caller caller = Ruled.by(MARIADB.createDatabase(schema), policy)) {
             String sql = "SELECT 1 FROM " + from + " AND exp(n * 1000) > 0";
@@ -520,12 +524,14 @@ final class TwinPairsTest {
     @MethodSource("mySqlFamily")
     void aConstantIsComparedInsideABarrierAsItIsOutside(TestEngine engine) {
         String schema = """
-                CREATE TABLE cars (id BIGINT, tenant_id INT, built YEAR, sold YEAR);
-                INSERT INTO cars VALUES (1234567890123456788, 1, 2001, 2020), (1234567890123456789, 1, 2000, 2020)
+                CREATE TABLE cars (id BIGINT, tenant_id INT, built YEAR, sold YEAR, price FLOAT(7, 2));
+                INSERT INTO cars VALUES (1234567890123456788, 1, 2001, 2020, 1), (1234567890123456789, 1, 2000, 2020, 19.99)
                 """;
         try (Caller caller =
                 Ruled.by(engine.createDatabase(schema), Policy.open().rows("cars", "tenant_id = 1"))) {
-            assertThat(caller.rows("SELECT tenant_id FROM cars WHERE sold = 20 AND id = '1234567890123456789' LIMIT 1"))
+            assertThat(
+                            caller.rows(
+                                    "SELECT tenant_id FROM cars WHERE sold = 20 AND price = 19.99 AND id = '1234567890123456789' LIMIT 1"))
                     .isEqualTo("[[1]]");
             assertThat(caller.rows("SELECT tenant_id FROM cars WHERE built = ('0') AND tenant_id <> 0x31"))
                     .isEqualTo("[[1]]");

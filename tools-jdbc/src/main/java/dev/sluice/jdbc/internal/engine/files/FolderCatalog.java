@@ -208,7 +208,7 @@ final class FolderCatalog implements Catalog, Relations {
                 false,
                 true,
                 sameAs,
-                !column.isRefused(),
+                !column.isRefused() && !column.inferred().cast(),
                 false,
                 partitions,
                 column.inferred(),

@@ -224,6 +224,11 @@ final class ParquetLoader {
                         .stream()
                         .anyMatch(types -> types.size() > 1);
         return new ImportedColumn(
-                name, type, label, note, refusal, new Field.Inferred(inSomeParts || isCast, List.of(), null, false));
+                name,
+                type,
+                label,
+                note,
+                refusal,
+                new Field.Inferred(inSomeParts || isCast, List.of(), null, false, isCast));
     }
 }

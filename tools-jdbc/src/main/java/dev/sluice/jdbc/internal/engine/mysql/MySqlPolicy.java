@@ -77,12 +77,12 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     }
 
     /**
-     * A null matches no row, and keeps a list from being an equality. Beside it, a number in quotes would be rounded, and
-     * the year 20 would not be 2020.
+     * A null matches no row, and keeps a list from being an equality. Beside it, a number in quotes would be rounded, the
+     * year 20 would not be 2020, and a float would not be compared to its declared decimals.
      */
     @Override
     public Optional<String> asRange(Field column, String operand, String operator, List<Literal> values) {
-        if (column.type().matches("year|bit")) {
+        if (column.type().matches("year|bit|float|double")) {
             return Optional.empty();
         }
         boolean isNumber = column.family() == Comparability.NUMBER && !operand.matches("(?s)(LOWER|UPPER)\\(.*");

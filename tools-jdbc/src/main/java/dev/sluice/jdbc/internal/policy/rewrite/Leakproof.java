@@ -69,8 +69,12 @@ public final class Leakproof {
         List<String> literals = values.stream().map(Literal::sql).toList();
         String right =
                 operator.endsWith("IN") ? "(" + String.join(", ", literals) + ")" : String.join(" AND ", literals);
-        String sql = dialect.asRange(field, operand, operator, values)
-                .orElse((operand + " " + operator + " " + right).strip());
+        Optional<String> range = dialect.asRange(field, operand, operator, values);
+        boolean mayPin = dialect.plansByPinnedRows() && range.isEmpty() && operator.matches("=|IN|BETWEEN");
+        if (mayPin && column.table().hazards().mayRank()) {
+            return Optional.empty();
+        }
+        String sql = range.orElse((operand + " " + operator + " " + right).strip());
         return Optional.of(new Leakproof(column.table(), List.of(column.column()), sql, false, field.wholeInIndex()));
     }
 

@@ -161,6 +161,10 @@ public final class Narrowings {
             ShownColumn linked = link.source().column();
             String values =
                     "SELECT " + name(linked) + " FROM " + source(link.source().table(), List.of(linked), rows);
+            if (dialect.plansByPinnedRows()) {
+                // Were it known to have one row, the link would be an equality. The null matches none.
+                values = "SELECT " + name(linked) + " FROM (" + values + " UNION ALL SELECT NULL) AS linked";
+            }
             (wary && !target.field().wholeInIndex() ? second : first).add(name(target) + " IN (" + values + ")");
         }
         first.addAll(correlations(table));

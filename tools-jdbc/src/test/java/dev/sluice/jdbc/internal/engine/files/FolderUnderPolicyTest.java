@@ -127,6 +127,9 @@ final class FolderUnderPolicyTest {
         try (Caller caller = under(Policy.open().rows("events", "tenant = 1"))) {
             assertThat(caller.rows("SELECT * FROM events")).isEqualTo("[[1,1]]");
         }
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1").columns("events.day"))) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT day FROM events");
+        }
     }
 
     @Test
