@@ -83,7 +83,7 @@ final class RestrictedQuery implements ResolvedRead {
     private void refuseVirtualColumnsWithoutKey(TableUse table) throws SQLException {
         Exposure exposure = table.exposure();
         for (ShownColumn column : resolved.columnsRead(table)) {
-            if (exposure.isComputedBeforeFilter(column, dialect.policy())
+            if (exposure.isComputedBeforeFilter(column.field(), dialect.policy())
                     && visibility.directory().fields(exposure.relation()).stream()
                             .noneMatch(Field::key)) {
                 throw new ToolException(

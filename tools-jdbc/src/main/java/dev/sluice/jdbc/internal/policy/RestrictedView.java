@@ -200,10 +200,16 @@ final class RestrictedView implements AccountView {
     public void lookUp(TableName table, String column, String value) throws SQLException {
         Visibility visibility = rules().visibility();
         Lookups narrowed = new Lookups(rules().tables(), visibility, exposure(table), column, value);
-        if (mayFailOnARow(table)) {
+        Exposure exposure = exposure(table);
+        boolean computes = exposure.isFiltered()
+                && exposure.relation().kind() != Relation.Kind.DERIVED
+                && exposure.columns().stream()
+                        .anyMatch(each ->
+                                each.name().equals(column) && !each.field().stored());
+        if (computes || mayFailOnARow(table)) {
             throw new ToolException(
                     ErrorCode.FORBIDDEN,
-                    "No lookup can be made in this table, since its rules could fail on a hidden row. Its operator can"
+                    "No lookup can be made in this table, since its rules or this column could fail on a hidden row. Its operator can"
                             + " simplify them.");
         }
         rules = new AppliedRules(rules().resolved(), visibility, narrowed);

@@ -452,6 +452,45 @@ final class TwinPairsTest {
     }
 
     @Test
+    void noCorrelationRanksRowsByAMaskedValue() {
+        String schema = """
+                CREATE TABLE staff (id INTEGER PRIMARY KEY, org INT, pay INT); INSERT INTO staff VALUES (1, 1, 900), (2, 1, 500), (3, 1, 100);
+                WITH RECURSIVE n (i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n LIMIT 41) INSERT INTO staff SELECT i, 2, i FROM n;
+                ANALYZE
+                """;
+        try (Caller caller =
+                Ruled.by(SQLITE.createDatabase(schema), Policy.open().mask("staff.pay", Mask.REDACT))) {
+            String sql =
+                    "SELECT (SELECT group_concat(s.id || s.pay) FROM staff s WHERE s.org = x.org) FROM staff x WHERE x.org + 0 = 1 LIMIT 1";
+            assertThat(caller.rows(sql)).contains("1***,2***,3***");
+        }
+    }
+
+    @Test
+    void noLinkJoinsDecimalsOfUnlikeScales() {
+        String schema =
+                "CREATE TABLE bills (id INT PRIMARY KEY, org INT, amount DECIMAL(10, 2), rate DECIMAL(10, 6), KEY (amount), KEY (rate))";
+        try (Caller caller = Ruled.by(
+                new Rewrites(MYSQL.createDatabase(schema)), Policy.open().rows("bills", "org = 1"), Map.of())) {
+            String sql = "SELECT a.id FROM bills a JOIN bills b ON b.%s = a.amount WHERE b.id = 1";
+            assertThat(caller.call("rewrite", "sql", sql.formatted("amount")).toString())
+                    .contains("AS linked");
+            assertThat(caller.call("rewrite", "sql", sql.formatted("rate")).toString())
+                    .doesNotContain("AS linked");
+        }
+    }
+
+    @Test
+    void noLookupComputesAVirtualColumnOfAHiddenRow() {
+        String schema = SALES + "; ALTER TABLE sales ADD COLUMN email TEXT AS (json_extract(code, '$.e'))";
+        try (Caller caller = Ruled.by(
+                SQLITE.createDatabase(schema),
+                OWN_SALES.mask("sales.email", Mask.REDACT).lookup("sales.email"))) {
+            caller.refused(FORBIDDEN, "preview_rows", "table", "sales", "match", Map.of("email", "a@b.c"));
+        }
+    }
+
+    @Test
     void duckDbLeavesNoTiesToTheStatisticsOfHiddenRows() {
         String schema = """
                 CREATE TABLE big AS SELECT i::int AS id, 1 + (i % 50000 <> 7)::int AS tenant_id,

@@ -77,13 +77,15 @@ SELECT 1 FROM sluice_3 AS orders JOIN (SELECT id AS cid, name FROM sluice_4 AS c
 WHERE name = 'Ada' AND note = 'x'
 
 -- A correlated subquery keeps its index: the barrier stands in place, and is run for each outer row.
+-- An engine may build an index for it, on real values, so the rows are sorted.
 -- on postgres:
 SELECT (SELECT max(name) FROM customers c WHERE c.id = p.id) FROM products p
 -- is sent as:
 WITH sluice_1 AS NOT MATERIALIZED (
   SELECT "customers"."id" AS "id", "customers"."tenant_id" AS "tenant_id", "customers"."name" AS "name"
   FROM "public"."customers" WHERE (tenant_id = 1))
-SELECT (SELECT max(name) FROM (SELECT "id", "name" FROM sluice_1 WHERE "id" = "p"."id" OFFSET 0) AS c WHERE c.id = p.id)
+SELECT (SELECT max(name) FROM (SELECT "id", "name" FROM sluice_1 WHERE "id" = "p"."id" ORDER BY "id" OFFSET 0) AS c
+        WHERE c.id = p.id)
 FROM products p
 
 -- PostgreSQL would try an operator such as ~ on the statistics of hidden rows. It takes none from a set operation.

@@ -105,7 +105,7 @@ final class LooseComparisons {
                         .allMatch(column -> column.family() != Comparability.NUMBER
                                 || (column.stored()
                                         && (column.isInteger()
-                                                || (values == 1 && column.type().equals("decimal")))));
+                                                || (values == 1 && column.type().startsWith("decimal")))));
     }
 
     /** Returns the family of columns that a value must not be compared with. */

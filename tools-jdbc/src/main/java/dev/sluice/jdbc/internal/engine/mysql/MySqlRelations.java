@@ -45,8 +45,9 @@ final class MySqlRelations implements Relations {
             FROM information_schema.tables WHERE
             """;
 
+    /** A decimal has its precision and scale, since a join on two that differ can overflow, and warn. */
     private static final String FIELDS = """
-            SELECT table_schema, table_name, column_name, data_type, collation_name, column_key, extra,
+            SELECT table_schema, table_name, column_name, IF(data_type = 'decimal', column_type, data_type), collation_name, column_key, extra,
                    generation_expression
             FROM information_schema.columns WHERE table_schema = ? AND table_name IN %s ORDER BY ordinal_position
             """;
@@ -191,7 +192,7 @@ final class MySqlRelations implements Relations {
     }
 
     private static Comparability family(String type) {
-        return switch (type) {
+        return switch (type.split("\\(", 2)[0]) {
             case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "float", "double" ->
                 Comparability.NUMBER;
             case "char", "varchar", "tinytext", "text", "mediumtext", "longtext", "enum", "set" -> Comparability.TEXT;

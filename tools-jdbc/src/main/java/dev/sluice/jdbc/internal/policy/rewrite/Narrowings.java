@@ -204,7 +204,9 @@ public final class Narrowings {
     }
 
     boolean reorders(TableUse table) {
-        return links.containsKey(table) || predicatesOn(table).anyMatch(Leakproof::searches);
+        return links.containsKey(table)
+                || correlations.containsKey(table)
+                || predicatesOn(table).anyMatch(Leakproof::searches);
     }
 
     List<Span> dropped() {

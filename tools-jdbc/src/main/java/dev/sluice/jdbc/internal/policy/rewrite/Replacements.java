@@ -71,7 +71,7 @@ final class Replacements {
         return table.hazards().mayRepeatKeys() ? List.of() : table.exposure().key();
     }
 
-    /** Only a plain scan is trusted. A link is a join, and a search gives rows by a relevance that counts all. To find the first rows of a copy, DuckDB reads its blocks in the order of their statistics. */
+    /** Only a plain scan is trusted. A link or a correlation is a join, and a search gives rows by a relevance that counts all. To find the first rows of a copy, DuckDB reads its blocks in the order of their statistics. */
     private boolean mayComeInSecretOrder(TableUse table) {
         return table.exposure().viewOrder().maySortBySecret()
                 || (policy.copying().isPresent() && !narrowings.order(table).isEmpty())

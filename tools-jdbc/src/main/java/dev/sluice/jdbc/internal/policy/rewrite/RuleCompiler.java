@@ -226,7 +226,7 @@ public final class RuleCompiler implements RuledTables {
 
     /** A virtual column could fail on a hidden row. Read by the key in a subquery, it is computed only for visible ones. */
     private String afterFiltering(Exposure exposure, ShownColumn column) throws SQLException {
-        if (!exposure.isComputedBeforeFilter(column, dialect.policy())) {
+        if (!exposure.isComputedBeforeFilter(column.field(), dialect.policy())) {
             return stored(exposure, column);
         }
         String row = quote(exposure.ruledAs());

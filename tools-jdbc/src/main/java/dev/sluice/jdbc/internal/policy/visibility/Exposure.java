@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.policy.visibility;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import java.util.List;
@@ -53,9 +54,9 @@ public record Exposure(
     }
 
     /** Tells whether a column is a virtual one, which the engine would compute for the filtered-out rows too. */
-    public boolean isComputedBeforeFilter(ShownColumn column, PolicyDialect dialect) {
+    public boolean isComputedBeforeFilter(Field column, PolicyDialect dialect) {
         return isFiltered()
-                && !column.field().stored()
+                && !column.stored()
                 && relation.kind() != Relation.Kind.DERIVED
                 && !dialect.computesColumnsLate();
     }

@@ -43,7 +43,9 @@ public final class HazardFinder {
     }
 
     public Hazards of(Exposure table) throws SQLException {
-        boolean mayFail = mayFail(table.relation());
+        List<Field> ruleColumns = ruleColumns(table);
+        boolean mayFail = mayFail(table.relation())
+                || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect));
         boolean mayRank = table.ranksBySecret();
         boolean mayPrune = table.hidesPartitions()
                 || (table.readsSecrets() && readsPartitions(List.of(table.relation()), new HashSet<>()));
@@ -70,11 +72,7 @@ public final class HazardFinder {
             mayFail = mayFail || mayFail(query, read);
         }
         return new Hazards(
-                mayFail,
-                mayRank,
-                !table.isOpen() && directory.mayRepeatKeys(table.name()),
-                mayPrune,
-                ruleColumns(table));
+                mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune, ruleColumns);
     }
 
     private List<Field> ruleColumns(Exposure table) throws SQLException {

@@ -130,6 +130,10 @@ final class FolderUnderPolicyTest {
         try (Caller caller = under(Policy.open().rows("events", "tenant = 1").columns("events.day"))) {
             caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT day FROM events");
         }
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1").mask("events.n", Mask.sql("day")))) {
+            assertThat(caller.sluice().check(List.of(caller.account())).toString())
+                    .contains("may fail");
+        }
     }
 
     @Test
