@@ -290,6 +290,17 @@ final class FallibilityTest {
     }
 
     @Test
+    void aUuidOfALateVersionStaysOutsideOnMariaDb() {
+        TestDatabase database = MARIADB.createDatabase("CREATE TABLE extremes (tag varchar(9), id uuid)");
+        try (Caller caller = Ruled.by(new Rewrites(database), Policy.open().rows("extremes", "tag = 'c'"), Map.of())) {
+            assertStaysOutside(caller, "id = '00000000-0000-8000-0000-000000000001'");
+            String early = "SELECT tag FROM extremes WHERE id = '00000000-0000-4000-8000-000000000001'";
+            assertThat(caller.call("rewrite", "sql", early).path("sql").asText())
+                    .contains("FROM sluice_1 WHERE");
+        }
+    }
+
+    @Test
     void aRuleMayFailOnACastOfAConstantOrOnAnIndexOfANarrowerType() {
         TestDatabase domains = POSTGRES.createDatabase("""
                 CREATE DOMAIN code AS text CHECK (VALUE ~ '^[A-Z]+$'); CREATE TYPE mood AS ENUM ('glad');

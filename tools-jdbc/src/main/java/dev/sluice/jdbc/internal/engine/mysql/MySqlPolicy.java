@@ -163,7 +163,8 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
                     case "binary", "varbinary" -> literal.quoted();
                     case "bit", "year" ->
                         literal.kind() == Literal.Kind.INTEGER || literal.kind() == Literal.Kind.BOOLEAN;
-                    case "uuid" -> literal.isUuid();
+                    // MariaDB rejects some of those whose version is 8 or more.
+                    case "uuid" -> literal.isUuid() && literal.sql().matches("'.{14}[0-7].*");
                     default -> false;
                 };
         };

@@ -121,7 +121,7 @@ public final class HazardFinder {
             return known;
         }
         Optional<Query> definition = derivations.definitionOf(view);
-        if (definition.isEmpty()) {
+        if (definition.isEmpty() || derivations.sourcesOf(view).isEmpty()) {
             return true;
         }
         Map<TableReference, Relation> read = new HashMap<>();
