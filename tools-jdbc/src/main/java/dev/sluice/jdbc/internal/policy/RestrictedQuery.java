@@ -69,14 +69,17 @@ final class RestrictedQuery implements ResolvedRead {
         Exposure exposure = table.exposure();
         if (exposure.isFiltered()
                 && table.hazards().mayFail()
-                && (exposure.relation().kind() == Relation.Kind.CHILD
-                        || (table.reference().has(TableReference.Modifier.Kind.ONLY)
-                                && visibility.directory().hasChildren(exposure.name())))) {
+                && (exposure.relation().kind() == Relation.Kind.CHILD || leavesOutChildren(table))) {
             throw new ToolException(
                     ErrorCode.UNSUPPORTED_SQL,
                     "Under this account's policy, " + Texts.quote(exposure.ruledAs())
                             + " can only be read whole. Name it, without ONLY, and choose the rows with WHERE.");
         }
+    }
+
+    private boolean leavesOutChildren(TableUse table) throws SQLException {
+        return table.reference().has(TableReference.Modifier.Kind.ONLY)
+                && visibility.directory().hasChildren(table.exposure().name());
     }
 
     /** Only by its key can a row be read a second time, for such a column, once it is known to be visible. */
@@ -98,11 +101,7 @@ final class RestrictedQuery implements ResolvedRead {
     private void refuseWhatNoViewTakes(TableUse table) throws SQLException {
         TableReference reference = table.reference();
         if (table.exposure().throughView()
-                && (reference.has(TableReference.Modifier.Kind.SAMPLE)
-                        || (reference.has(TableReference.Modifier.Kind.ONLY)
-                                && visibility
-                                        .directory()
-                                        .hasChildren(table.exposure().name())))) {
+                && (reference.has(TableReference.Modifier.Kind.SAMPLE) || leavesOutChildren(table))) {
             throw new ToolException(
                     ErrorCode.UNSUPPORTED_SQL,
                     "This account reads " + Texts.quote(reference.name().simple())

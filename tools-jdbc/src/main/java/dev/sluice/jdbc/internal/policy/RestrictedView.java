@@ -199,13 +199,10 @@ final class RestrictedView implements AccountView {
     @Override
     public void lookUp(TableName table, String column, String value) throws SQLException {
         Visibility visibility = rules().visibility();
-        Lookups narrowed = new Lookups(rules().tables(), visibility, exposure(table), column, value);
         Exposure exposure = exposure(table);
-        boolean computes = exposure.isFiltered()
-                && exposure.relation().kind() != Relation.Kind.DERIVED
-                && exposure.columns().stream()
-                        .anyMatch(each ->
-                                each.name().equals(column) && !each.field().stored());
+        Lookups narrowed = new Lookups(rules().tables(), visibility, exposure, column, value);
+        boolean computes = exposure.columns().stream()
+                .anyMatch(each -> each.name().equals(column) && exposure.isVirtualUnderFilter(each.field()));
         if (computes || mayFailOnARow(table)) {
             throw new ToolException(
                     ErrorCode.FORBIDDEN,

@@ -94,23 +94,15 @@ public record Field(
 
     /** Returns this column as a view has it. */
     public Field unstored() {
-        return new Field(
-                name,
-                type,
-                family,
-                key,
-                listed,
-                computedFrom,
-                false,
-                indexed,
-                partitionKey,
-                inferred,
-                readAs,
-                wholeInIndex);
+        return withStored(false);
     }
 
     /** Returns this column as a view has it that takes it straight from a table. */
     public Field asStored() {
+        return withStored(true);
+    }
+
+    private Field withStored(boolean isStored) {
         return new Field(
                 name,
                 type,
@@ -118,7 +110,7 @@ public record Field(
                 key,
                 listed,
                 computedFrom,
-                true,
+                isStored,
                 indexed,
                 partitionKey,
                 inferred,

@@ -84,8 +84,8 @@ final class ParquetLoader {
                     .filter(field -> field.path().size() == 1 && field.column().equalsIgnoreCase(key))
                     .count();
             if (partsWithIt < source.files().size()) {
-                String type = stored.getOrDefault(name, typeOf(key));
-                if (!allFit(key, type)) {
+                String type = stored.containsKey(name) ? stored.get(name) : typeOf(key);
+                if (stored.containsKey(name) && !allFit(key, type)) {
                     misfits.add(name);
                 }
                 String folder = "CAST(" + folderValue(key, file) + " AS " + type + ")";

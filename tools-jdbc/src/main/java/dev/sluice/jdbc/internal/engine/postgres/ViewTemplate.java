@@ -54,8 +54,7 @@ record ViewTemplate(String probe, String template) {
                             ? (negated ? " <> ALL" : " = ANY") + " (CAST(" + value + " AS " + type + "[])"
                             : " " + value);
             required.add(" AND (SELECT " + values + ") IS NOT NULL");
-            // This names no column, so a value that does not fit fails before any row is read, and not at the first
-            // one.
+            // This names no column, so a value that does not fit fails before any row is read.
             required.add(" AND pg_catalog.num_nulls(" + value + ") >= 0");
             copied = parameter.span().end();
         }

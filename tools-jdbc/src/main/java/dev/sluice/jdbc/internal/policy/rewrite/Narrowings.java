@@ -144,9 +144,8 @@ public final class Narrowings {
      * @param rows gives a FROM item for what the account sees of a table
      */
     String source(TableUse table, List<ShownColumn> columns, Function<TableUse, String> rows) {
-        // A filter may itself single out a row by its key. Such a planner then tries the other conditions on that row,
-        // ahead
-        // of the subquery that hides it, so all but what an index holds waits behind a barrier of its own.
+        // A filter may itself single out a row by its key. Such a planner then tries the other conditions on that
+        // row, ahead of the subquery that hides it, so all but what an index holds waits behind a second barrier.
         boolean wary = dialect.plansByPinnedRows()
                 && table.exposure().isFiltered()
                 && table.hazards().mayRank()
@@ -172,12 +171,17 @@ public final class Narrowings {
         if (second.isEmpty()) {
             return source;
         }
-        String select = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
+        String passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
                 .distinct()
                 .map(syntax::quoteName)
-                .collect(Collectors.joining(", ", "SELECT ", " FROM " + source));
-        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS apart"
-                + where(second);
+                .collect(Collectors.joining(", "));
+        return gathered(passed, source, "apart") + where(second);
+    }
+
+    /** Returns a FROM item for some columns of all of a source's rows, behind a barrier of its own. */
+    String gathered(String columns, String source, String alias) {
+        String select = "SELECT " + columns + " FROM " + source;
+        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS " + alias;
     }
 
     private static String where(List<String> conditions) {

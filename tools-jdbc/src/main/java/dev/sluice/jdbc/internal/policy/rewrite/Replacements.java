@@ -71,7 +71,10 @@ final class Replacements {
         return table.hazards().mayRepeatKeys() ? List.of() : table.exposure().key();
     }
 
-    /** Only a plain scan is trusted. A link or a correlation is a join, and a search gives rows by a relevance that counts all. To find the first rows of a copy, DuckDB reads its blocks in the order of their statistics. */
+    /**
+     * Only a plain scan is trusted. A link or a correlation is a join, and a search gives rows by a relevance that counts
+     * all. To find the first rows of a copy, DuckDB reads its blocks in the order of their statistics.
+     */
     private boolean mayComeInSecretOrder(TableUse table) {
         return table.exposure().viewOrder().maySortBySecret()
                 || (policy.copying().isPresent() && !narrowings.order(table).isEmpty())
@@ -161,18 +164,13 @@ final class Replacements {
             if (wide.isPresent()) {
                 String key = names.next("wide");
                 order.add(key);
-                source = unsorted(list(passed) + ", " + wide.get() + " AS " + key, source);
+                source = narrowings.gathered(list(passed) + ", " + wide.get() + " AS " + key, source, "unsorted");
             } else if (sorts && sortsByWhatMayFail(table, read)) {
-                source = unsorted(list(passed), source);
+                source = narrowings.gathered(list(passed), source, "unsorted");
             }
         }
         return "SELECT " + list(atLeastOne(table, read)) + " FROM " + source
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
-    }
-
-    private String unsorted(String columns, String source) {
-        String select = "SELECT " + columns + " FROM " + source;
-        return "(" + policy.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS unsorted";
     }
 
     private Optional<String> keyForWideRows(TableUse table, List<ShownColumn> columns, List<ShownColumn> keys) {

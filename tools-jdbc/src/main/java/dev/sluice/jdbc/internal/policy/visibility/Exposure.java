@@ -55,10 +55,12 @@ public record Exposure(
 
     /** Tells whether a column is a virtual one, which the engine would compute for the filtered-out rows too. */
     public boolean isComputedBeforeFilter(Field column, PolicyDialect dialect) {
-        return isFiltered()
-                && !column.stored()
-                && relation.kind() != Relation.Kind.DERIVED
-                && !dialect.computesColumnsLate();
+        return isVirtualUnderFilter(column) && !dialect.computesColumnsLate();
+    }
+
+    /** Tells whether a column of a filtered table, and no view, is computed as it is read. */
+    public boolean isVirtualUnderFilter(Field column) {
+        return isFiltered() && !column.stored() && relation.kind() != Relation.Kind.DERIVED;
     }
 
     public Set<String> masked() {
