@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitionKey whether it decides which partition a row lies in
  * @param inferred what of it was learnt from the rows, as in a JSON file
  * @param readAs the type beneath its own, if that is a domain whose check could try a caller's value on a hidden table
- * @param wholeInIndex whether an index is known to hold its whole value, and not a prefix or an expression of it
+ * @param wholeInIndex whether an index holds its whole value, and not a prefix or an expression of it. One beneath a
+ *     view may
  */
 public record Field(
         String name,

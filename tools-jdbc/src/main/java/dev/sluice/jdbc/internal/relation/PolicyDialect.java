@@ -159,14 +159,19 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether the planner reads a row that a unique key singles out, and shapes the plan by its other columns. */
-    default boolean plansByPinnedRows() {
-        return false;
+    /** Returns a comparison as it is spelled inside a barrier, where the planner may try it on hidden rows. */
+    default String inBarrier(ColumnComparison comparison) {
+        return comparison.sql();
     }
 
-    /** Returns, for such a planner, a comparison that could single out a row in a spelling that does not. */
-    default Optional<String> asRange(Field column, String operand, String operator, List<Literal> values) {
-        return Optional.empty();
+    /** Returns likewise the condition that a column's value is among those of a SELECT. */
+    default String inBarrier(Field column, String select) {
+        return syntax().quoteName(column.name()) + " IN (" + select + ")";
+    }
+
+    /** Tells whether an index can serve a comparison that is spelled so. */
+    default boolean mayUseIndex(ColumnComparison comparison) {
+        return true;
     }
 
     /** Tells whether a column can hold nothing but valid JSON, so that reading a key of it cannot fail. */

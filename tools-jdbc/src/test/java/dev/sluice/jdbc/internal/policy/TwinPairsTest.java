@@ -433,6 +433,29 @@ final class TwinPairsTest {
                 .hasSize(1);
     }
 
+    /** Whichever table the planner takes for the smaller is read first, and only one of them has a row to fail on. */
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void noPlanCountsTheHiddenTextsOrAmountsInARange(TestEngine engine) {
+        String schema = """
+                CREATE TABLE staff (id INT PRIMARY KEY, org INT, team INT, email VARCHAR(20), pay INT, KEY (email), KEY (pay));
+                INSERT INTO staff WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900)
+                    SELECT i, 2, i, concat(IF(i > 100, 'a', 'secret'), i), IF(i > 100, 1, 7000 + i) FROM n;
+                CREATE TABLE ones (id INT, n INT); INSERT INTO ones VALUES (1, 1), (2, 2), (3, 3), (4, 4);
+                ANALYZE TABLE staff, ones
+                """;
+        try (Caller caller =
+                Ruled.by(engine.createDatabase(schema), Policy.open().rows("staff", "org = 1"))) {
+            String sql = "SELECT 1 FROM staff s JOIN ones o ON o.id = s.team WHERE %s AND exp(n * 1000) > 0";
+            Map.of("email LIKE 'sec%'", "email LIKE 'sed%'", "email > 's'", "email > 't'", "pay > 7000", "pay > 8000")
+                    .forEach((right, wrong) -> assertThat(caller.result("run_select", "sql", sql.formatted(right))
+                                    .errorCode())
+                            .as(right)
+                            .isEqualTo(caller.result("run_select", "sql", sql.formatted(wrong))
+                                    .errorCode()));
+        }
+    }
+
     @ParameterizedTest
     @MethodSource("engines")
     void noAliasConfirmsTheNameOfATableThatARuleReads(TestEngine engine) {

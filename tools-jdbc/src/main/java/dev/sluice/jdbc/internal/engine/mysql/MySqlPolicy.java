@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
+import dev.sluice.jdbc.internal.relation.ColumnComparison;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
@@ -38,9 +39,11 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
             "FOR SYSTEM_TIME", "FOR SYSTEM_TIME", "DEFAULT (", "DEFAULT(column)", "ROWS EXAMINED", "ROWS EXAMINED");
 
     private final Syntax syntax;
+    private final BarrierConditions conditions;
 
     MySqlPolicy(Syntax syntax) {
         this.syntax = syntax;
+        this.conditions = new BarrierConditions(syntax);
     }
 
     @Override
@@ -72,28 +75,18 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public boolean plansByPinnedRows() {
-        return true;
+    public String inBarrier(ColumnComparison comparison) {
+        return conditions.spell(comparison);
     }
 
-    /**
-     * A null matches no row, and keeps a list from being an equality. Beside it, a number in quotes would be rounded, the
-     * year 20 would not be 2020, and a float would not be compared to its declared decimals.
-     */
     @Override
-    public Optional<String> asRange(Field column, String operand, String operator, List<Literal> values) {
-        if (column.type().matches("year|bit|float|double")) {
-            return Optional.empty();
-        }
-        boolean isNumber = column.family() == Comparability.NUMBER && !operand.matches("(?s)(LOWER|UPPER)\\(.*");
-        List<String> sql = values.stream()
-                .map(value -> isNumber ? value.sql().replace("'", "") : value.sql())
-                .toList();
-        return switch (operator) {
-            case "=", "IN" -> Optional.of(operand + " IN (" + String.join(", ", sql) + ", NULL)");
-            case "BETWEEN" -> Optional.of("(%1$s >= %2$s AND %1$s <= %3$s)".formatted(operand, sql.get(0), sql.get(1)));
-            default -> Optional.empty();
-        };
+    public String inBarrier(Field column, String select) {
+        return conditions.among(column, select);
+    }
+
+    @Override
+    public boolean mayUseIndex(ColumnComparison comparison) {
+        return conditions.mayUseIndex(comparison);
     }
 
     @Override

@@ -183,7 +183,9 @@ final class MySqlRelations implements Relations {
                 orderings.stream().anyMatch(by -> by.partitions() && by.uses(name, key)),
                 Field.Inferred.NOTHING,
                 null,
-                orderings.stream().anyMatch(by -> by.whole() && by.text().equalsIgnoreCase(name)));
+                !stored.contains(name(row))
+                        || orderings.stream()
+                                .anyMatch(by -> by.whole() && by.text().equalsIgnoreCase(name)));
     }
 
     /** MariaDB gives an expression as it was written, and MySQL does not. */

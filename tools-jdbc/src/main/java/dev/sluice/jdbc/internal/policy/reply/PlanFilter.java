@@ -154,6 +154,6 @@ public final class PlanFilter {
         }
         return table.hazards().mayFail()
                 ? "Every visible row is read. Under its rules, no index can serve a query's conditions."
-                : "Every visible row is read. Compare a column with a constant for an index to serve.";
+                : "Every visible row is read. Compare an indexed column with a constant for its index to serve.";
     }
 }

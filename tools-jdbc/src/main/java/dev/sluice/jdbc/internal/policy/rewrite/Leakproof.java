@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.policy.rewrite;
 import dev.sluice.jdbc.internal.policy.query.BoundColumn;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.relation.ColumnComparison;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Literal;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
@@ -29,14 +30,14 @@ public final class Leakproof {
     private final List<ShownColumn> columns;
     private final String sql;
     private final boolean searches;
-    private final boolean inIndex;
+    private final boolean mayUseIndex;
 
-    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean inIndex) {
+    private Leakproof(TableUse table, List<ShownColumn> columns, String sql, boolean searches, boolean mayUseIndex) {
         this.table = table;
         this.columns = columns;
         this.sql = sql;
         this.searches = searches;
-        this.inIndex = inIndex;
+        this.mayUseIndex = mayUseIndex;
     }
 
     /**
@@ -66,16 +67,13 @@ public final class Leakproof {
         String operand = steps
                 ? "CAST(" + name + " AS DECIMAL(20)) " + applied
                 : applied.isEmpty() ? name : applied + "(" + name + ")";
-        List<String> literals = values.stream().map(Literal::sql).toList();
-        String right =
-                operator.endsWith("IN") ? "(" + String.join(", ", literals) + ")" : String.join(" AND ", literals);
-        Optional<String> range = dialect.asRange(field, operand, operator, values);
-        boolean mayPin = dialect.plansByPinnedRows() && range.isEmpty() && operator.matches("=|IN|BETWEEN");
-        if (mayPin && column.table().hazards().mayRank()) {
-            return Optional.empty();
-        }
-        String sql = range.orElse((operand + " " + operator + " " + right).strip());
-        return Optional.of(new Leakproof(column.table(), List.of(column.column()), sql, false, field.wholeInIndex()));
+        ColumnComparison comparison = new ColumnComparison(field, operand, operator, values);
+        return Optional.of(new Leakproof(
+                column.table(),
+                List.of(column.column()),
+                dialect.inBarrier(comparison),
+                false,
+                dialect.mayUseIndex(comparison)));
     }
 
     /**
@@ -111,7 +109,7 @@ public final class Leakproof {
                                 .map(Leakproof::sql)
                                 .collect(Collectors.joining(all ? " AND " : " OR ", "(", ")")),
                         parts.stream().anyMatch(Leakproof::searches),
-                        parts.stream().allMatch(Leakproof::inIndex)));
+                        parts.stream().allMatch(Leakproof::mayUseIndex)));
     }
 
     private static Optional<TableUse> onlyOne(Stream<TableUse> tables) {
@@ -132,9 +130,9 @@ public final class Leakproof {
         return sql;
     }
 
-    /** Tells whether it reads nothing that an index does not hold. */
-    boolean inIndex() {
-        return inIndex;
+    /** Tells whether an index on its columns can serve it. */
+    boolean mayUseIndex() {
+        return mayUseIndex;
     }
 
     /** Tells whether rows come in the order of their relevance, which counts the words of hidden rows too. */

@@ -5,7 +5,6 @@ import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
-import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Span;
 import dev.sluice.jdbc.internal.sql.Syntax;
@@ -61,7 +60,7 @@ public final class Narrowings {
     public void link(BoundColumn target, BoundColumn source) {
         if (compare(target, source)
                 && !chain(source.table()).contains(target.table())
-                && !narrowedBy(source.table()).isEmpty()) {
+                && (predicates.containsKey(source.table()) || links.containsKey(source.table()))) {
             links.putIfAbsent(target.table(), new Link(target, source));
         }
     }
@@ -121,10 +120,12 @@ public final class Narrowings {
         done.add(condition);
     }
 
-    /** Returns the names of the columns by which a table is narrowed. */
+    /** Returns the names of the columns by which an index could narrow a table. */
     public List<String> narrowedBy(TableUse table) {
         return Stream.concat(
-                        predicatesOn(table).flatMap(predicate -> predicate.columns().stream()),
+                        predicatesOn(table)
+                                .filter(Leakproof::mayUseIndex)
+                                .flatMap(predicate -> predicate.columns().stream()),
                         Stream.ofNullable(links.get(table))
                                 .map(link -> link.target().column()))
                 .map(ShownColumn::name)
@@ -140,52 +141,19 @@ public final class Narrowings {
     /**
      * Returns what follows FROM in a SELECT of a table's narrowed rows.
      *
-     * @param columns those that the SELECT reads
      * @param rows gives a FROM item for what the account sees of a table
      */
-    String source(TableUse table, List<ShownColumn> columns, Function<TableUse, String> rows) {
-        // A filter may itself single out a row by its key. Such a planner then tries the other conditions on that
-        // row, ahead of the subquery that hides it, so all but what an index holds waits behind a second barrier.
-        boolean wary = dialect.plansByPinnedRows()
-                && table.exposure().isFiltered()
-                && table.hazards().mayRank()
-                && table.exposure().relation().kind() != Relation.Kind.DERIVED;
-        List<String> first = new ArrayList<>();
-        List<String> second = new ArrayList<>();
-        predicatesOn(table)
-                .forEach(each -> (wary && !each.inIndex() && !each.searches() ? second : first).add(each.sql()));
+    String source(TableUse table, Function<TableUse, String> rows) {
+        List<String> conditions =
+                new ArrayList<>(predicatesOn(table).map(Leakproof::sql).toList());
         Link link = links.get(table);
         if (link != null) {
-            ShownColumn target = link.target().column();
-            ShownColumn linked = link.source().column();
-            String values =
-                    "SELECT " + name(linked) + " FROM " + source(link.source().table(), List.of(linked), rows);
-            if (dialect.plansByPinnedRows()) {
-                // Were it known to have one row, the link would be an equality. The null matches none.
-                values = "SELECT " + name(linked) + " FROM (" + values + " UNION ALL SELECT NULL) AS linked";
-            }
-            (wary && !target.field().wholeInIndex() ? second : first).add(name(target) + " IN (" + values + ")");
+            BoundColumn source = link.source();
+            String values = "SELECT " + name(source.column()) + " FROM " + source(source.table(), rows);
+            conditions.add(dialect.inBarrier(link.target().column().field(), values));
         }
-        first.addAll(correlations(table));
-        String source = rows.apply(table) + where(first);
-        if (second.isEmpty()) {
-            return source;
-        }
-        String passed = Stream.concat(columns.stream().map(ShownColumn::name), narrowedBy(table).stream())
-                .distinct()
-                .map(syntax::quoteName)
-                .collect(Collectors.joining(", "));
-        return gathered(passed, source, "apart") + where(second);
-    }
-
-    /** Returns a FROM item for some columns of all of a source's rows, behind a barrier of its own. */
-    String gathered(String columns, String source, String alias) {
-        String select = "SELECT " + columns + " FROM " + source;
-        return "(" + dialect.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS " + alias;
-    }
-
-    private static String where(List<String> conditions) {
-        return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+        conditions.addAll(correlations(table));
+        return rows.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
     }
 
     /** Returns further conditions, which name an enclosing query's columns and so must stay where the table is. */

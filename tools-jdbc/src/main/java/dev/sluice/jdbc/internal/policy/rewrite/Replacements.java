@@ -155,7 +155,7 @@ final class Replacements {
         List<ShownColumn> passed = Stream.concat(atLeastOne(table, read).stream(), sortedBy.stream())
                 .distinct()
                 .toList();
-        String source = narrowings.source(table, passed, inner);
+        String source = narrowings.source(table, inner);
         // A planner may sort a table before it joins the filter's subquery, or before it computes a mask.
         if (sorts
                 || (!order.isEmpty()
@@ -164,13 +164,19 @@ final class Replacements {
             if (wide.isPresent()) {
                 String key = names.next("wide");
                 order.add(key);
-                source = narrowings.gathered(list(passed) + ", " + wide.get() + " AS " + key, source, "unsorted");
+                source = gathered(list(passed) + ", " + wide.get() + " AS " + key, source);
             } else if (sorts && sortsByWhatMayFail(table, read)) {
-                source = narrowings.gathered(list(passed), source, "unsorted");
+                source = gathered(list(passed), source);
             }
         }
         return "SELECT " + list(atLeastOne(table, read)) + " FROM " + source
                 + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
+    }
+
+    /** Returns a FROM item for some columns of all of a source's rows, behind a barrier of its own. */
+    private String gathered(String columns, String source) {
+        String select = "SELECT " + columns + " FROM " + source;
+        return "(" + policy.barrier(select, Long.MAX_VALUE, List.of(), resolved.query()) + ") AS unsorted";
     }
 
     private Optional<String> keyForWideRows(TableUse table, List<ShownColumn> columns, List<ShownColumn> keys) {
