@@ -1,6 +1,9 @@
 package dev.sluice.jdbc.internal.dialect;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,18 @@ public record PlanNode(
         return cost != null
                 ? cost
                 : children.stream().mapToDouble(PlanNode::totalCost).sum();
+    }
+
+    /** Returns the names of the tables that this step and those below it read. */
+    public Set<String> tables() {
+        return Stream.concat(Stream.ofNullable(table), children.stream().flatMap(child -> child.tables().stream()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns the steps with their tables and indexes, and with no figure and no detail. */
+    public PlanNode shape() {
+        List<PlanNode> shapes = children.stream().map(PlanNode::shape).toList();
+        return new PlanNode(operation, table, index, null, null, null, null, null, null, shapes);
     }
 
     /** Returns a step of which nothing is known but what it does. */

@@ -239,8 +239,14 @@ public final class AccountDatabase {
             if (analyze) {
                 checkCost(query);
             }
-            return query.plan(planner.explain(session, query.sql(), analyze));
+            PlanNode reported = planner.explain(session, query.sql(), analyze);
+            return countsSecuredRows(reported) ? query.plan(reported).shape() : query.plan(reported);
         });
+    }
+
+    /** Figures count the rows that the engine's own row-level security keeps back, and so would let a caller find their values. */
+    private boolean countsSecuredRows(PlanNode plan) throws SQLException {
+        return dialect.policy().securesRowsOf(plan.tables(), session);
     }
 
     private void checkCost(ReadyQuery query) throws SQLException {
@@ -248,11 +254,13 @@ public final class AccountDatabase {
         if (limit.isEmpty() || !dialect.estimatesCost()) {
             return;
         }
-        double cost = dialect.planner().explain(session, query.sql(), false).totalCost();
+        PlanNode plan = dialect.planner().explain(session, query.sql(), false);
+        double cost = plan.totalCost();
         if (cost > limit.getAsDouble()) {
+            boolean shown = query.showsEstimates() && !countsSecuredRows(plan);
             throw new ToolException(
                     ErrorCode.TOO_EXPENSIVE,
-                    "The planner's estimate" + (query.showsEstimates() ? " of " + plain(cost) : "")
+                    "The planner's estimate" + (shown ? " of " + plain(cost) : "")
                             + " is over the max_cost of " + plain(limit.getAsDouble())
                             + ". Filter on indexed columns or add a LIMIT; explain_select shows where the work is.");
         }

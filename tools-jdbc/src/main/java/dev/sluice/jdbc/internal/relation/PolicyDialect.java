@@ -11,6 +11,7 @@ import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -89,6 +90,11 @@ public interface PolicyDialect {
 
     /** Tells whether a virtual column is computed only where it is used, and not for every row that is read. */
     default boolean computesColumnsLate() {
+        return false;
+    }
+
+    /** Tells whether a scan may take a field out of a nested value, and cast it, before any filter is applied. */
+    default boolean castsFieldsInScans() {
         return false;
     }
 
@@ -231,6 +237,11 @@ public interface PolicyDialect {
 
     /** Tells whether the planner reads no row, so that the steps of a plan do not tell what a key would find. */
     default boolean plansWithoutReading() {
+        return false;
+    }
+
+    /** Tells whether the engine's own security keeps rows from the session in a table that bears one of these names. */
+    default boolean securesRowsOf(Set<String> tables, Session session) throws SQLException {
         return false;
     }
 

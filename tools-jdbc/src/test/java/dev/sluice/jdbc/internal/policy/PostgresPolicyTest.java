@@ -294,6 +294,29 @@ final class PostgresPolicyTest extends PolicySuite {
     }
 
     @Test
+    void noFigureCountsTheRowsThatRowLevelSecurityHides() {
+        TestDatabase database = engine().createDatabase("""
+                CREATE TABLE pay (org int, salary int) PARTITION BY LIST (org); CREATE TABLE pay_all PARTITION OF pay DEFAULT;
+                INSERT INTO pay VALUES (1, 5), (2, 9000); CREATE TABLE towns AS SELECT 1 AS id; ANALYZE
+                """);
+        String role = database.name() + "_reader";
+        database.execute("""
+                CREATE ROLE %1$s; GRANT SELECT ON pay, towns TO %1$s; ALTER TABLE pay ENABLE ROW LEVEL SECURITY;
+                CREATE POLICY own ON pay USING (org = 1)
+                """.formatted(role));
+        try (Caller caller = Ruled.by(database, Policy.open().databaseRole(role))) {
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM pay WHERE salary > 99", "analyze", true)
+                            .path("plan"))
+                    .hasToString("{\"operation\":\"Seq Scan\",\"table\":\"pay_all\",\"children\":[]}");
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM towns")
+                            .path("plan")
+                            .has("cost"))
+                    .isTrue();
+            assertThat(caller.call("list_tables").findValues("estimated_rows")).hasToString("[1]");
+        }
+    }
+
+    @Test
     void settingsThatClashStopTheStart() {
         JdbcConnection connection =
                 JdbcConnection.of(shop.url()).withPolicy(Policy.open().setting("app.x", "1"));

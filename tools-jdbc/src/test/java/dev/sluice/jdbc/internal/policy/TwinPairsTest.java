@@ -1234,6 +1234,75 @@ final class TwinPairsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"masked", "generated"})
+    void noConditionChoosesTheRowsOnWhichDuckDbCastsAField(String table) {
+        String schema = """
+                CREATE TABLE members AS FROM (VALUES (1, 1), (1, 3), (2, 2)) v (who, team);
+                CREATE TABLE masked (id int, team int, pay int, s struct(a varchar), n int);
+                CREATE TABLE generated (id int, team int, pay int, s struct(a varchar), n int AS (s['a']::int));
+                INSERT INTO %1$s (id, team, pay, s) VALUES (1, 1, 10, {a: '1'}), (2, 2, 900, {a: '1'}), (3, 0, 1, {a: '1'}), (4, 4, 1000, {a: '1'});
+                UPDATE %1$s SET s = {a: 'x'} WHERE id = 2
+                """.formatted(table);
+        Policy policy = Policy.open()
+                .rows(table, "team IN (SELECT team FROM members WHERE who = :tenant)")
+                .mask("masked.n", Mask.sql("CAST(s.a AS INTEGER)").keepingType());
+        try (Caller caller = Ruled.by(DUCKDB.createDatabase(schema), policy)) {
+            String sql = "SELECT n FROM " + table + " WHERE id = 2 AND pay > ";
+            assertThat(caller.result("run_select", "sql", sql + 500).errorCode())
+                    .isEqualTo(caller.result("run_select", "sql", sql + 950).errorCode());
+        }
+    }
+
+    @Test
+    void h2CastsToNoDomainWhoseCheckReadsATable() {
+        String schema = SALES + """
+                ; CREATE DOMAIN sold AS INT CHECK (VALUE IN (SELECT amount FROM sales)); CREATE DOMAIN resold AS sold;
+                CREATE DOMAIN positive AS INT CHECK (VALUE > 0)
+                """;
+        try (Caller caller = Ruled.by(H2_IN_MEMORY.createDatabase(schema), OWN_SALES)) {
+            for (String cast : List.of("CAST(5 AS sold)", "5::public.resold", "CONVERT(5, \"SOLD\")")) {
+                caller.refused(FORBIDDEN, "run_select", "sql", "SELECT " + cast);
+            }
+            assertThat(caller.rows("SELECT CAST(5 AS positive)")).isEqualTo("[[5]]");
+        }
+    }
+
+    @Test
+    void oneKeyDoesNotOwnThePartitionThatHasAnother() {
+        String schema = """
+                CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int PRIMARY KEY);
+                CREATE TABLE notes (kind text, about int NOT NULL, body text) PARTITION BY LIST (kind);
+                CREATE TABLE org_notes PARTITION OF notes (FOREIGN KEY (about) REFERENCES orgs) FOR VALUES IN ('org');
+                CREATE TABLE staff_notes PARTITION OF notes (FOREIGN KEY (about) REFERENCES staff) DEFAULT
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM notes");
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM staff_notes");
+        }
+    }
+
+    @Test
+    void postgresCountsNobodysTransactions() {
+        try (Caller caller = Ruled.by(POSTGRES.createDatabase(SALES), OWN_SALES)) {
+            for (String age : List.of(
+                    "age('3'::xid)",
+                    "age(xid '3')",
+                    "age(xid('3'))",
+                    "age(xid('3'::xid8))",
+                    "age(('3'::xid8).xid)",
+                    "age(('{3}'::_xid)[1])",
+                    "mxid_age('3')")) {
+                assertThat(caller.result("run_select", "sql", "SELECT " + age).errorCode())
+                        .as(age)
+                        .isPresent();
+            }
+            assertThat(caller.rows("SELECT xid + x.xid FROM (SELECT 1 AS xid) x"))
+                    .isEqualTo("[[2]]");
+        }
+    }
+
     @Test
     void aKeyToAColumnThatTenantsShareGivesNoOwner() {
         String schema = """

@@ -77,6 +77,11 @@ public final class DuckDbPolicy implements PolicyDialect {
     }
 
     @Override
+    public boolean castsFieldsInScans() {
+        return true;
+    }
+
+    @Override
     public String cte(String name, String columns, String select) {
         return name + " AS NOT MATERIALIZED (" + select + ")";
     }

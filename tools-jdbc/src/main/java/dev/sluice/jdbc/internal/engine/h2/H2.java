@@ -10,6 +10,7 @@ import dev.sluice.jdbc.engine.StandardSql;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.JooqCatalog;
 import dev.sluice.jdbc.internal.dialect.Planner;
+import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.value.ColumnTypes;
@@ -67,6 +68,11 @@ public final class H2 extends StandardEngine {
     @Override
     protected StandardSql sql() {
         return settings().sql();
+    }
+
+    @Override
+    public SqlRules newRules() {
+        return new H2Rules(super.newRules());
     }
 
     @Override

@@ -48,6 +48,7 @@ final class PostgresCatalog implements Catalog {
     private static final String ESTIMATES = """
             WITH RECURSIVE family AS (
               SELECT n.nspname, c.relname, c.oid %s AND n.nspname = ANY (?::name[]) AND c.relkind <> 'v'
+                AND NOT pg_catalog.row_security_active(c.oid)
               UNION
               SELECT f.nspname, f.relname, i.inhrelid FROM family f JOIN pg_catalog.pg_inherits i ON i.inhparent = f.oid)
             SELECT f.nspname, f.relname, pg_catalog.sum(c.reltuples::int8)::int8

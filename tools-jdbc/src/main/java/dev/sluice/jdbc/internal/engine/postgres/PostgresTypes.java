@@ -17,8 +17,9 @@ import java.util.Set;
 
 /**
  * Closes the types through which a restricted account could learn what is hidden: those that look names up in the
- * catalog, every table's row type and every type that a table is made {@code OF}, which list its columns, and whatever holds one of these at any depth. Such a type
- * answers as a missing one does.
+ * catalog; {@code xid}, whose age counts everyone's writes; every table's row type and every type that a table is made
+ * {@code OF}, which list its columns; and whatever holds one of these at any depth. Such a type answers as a missing one
+ * does.
  */
 final class PostgresTypes {
     private static final NameList CATALOG_TYPES = new NameList("""
@@ -42,7 +43,7 @@ final class PostgresTypes {
                              AND objid = p.oid AND refclassid = p.tableoid))
                 FROM part, LATERAL (SELECT tableoid, * FROM pg_catalog.pg_type WHERE oid = part.oid OFFSET 0) p)
               SELECT FROM part, LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = part.oid OFFSET 0) p
-              WHERE (p.oid < 16384 AND p.typname ~ '^(reg(?!config|dictionary)|aclitem)')
+              WHERE (p.oid < 16384 AND p.typname ~ '^(reg(?!config|dictionary)|aclitem|xid$)')
                  OR (SELECT relkind <> 'c' OR EXISTS (SELECT FROM pg_catalog.pg_depend WHERE refclassid = 'pg_catalog.pg_type'::pg_catalog.regclass
                        AND refobjid = p.oid AND classid = r.tableoid AND objsubid = 0 AND deptype = 'n')
                      FROM pg_catalog.pg_class r WHERE oid = p.typrelid)

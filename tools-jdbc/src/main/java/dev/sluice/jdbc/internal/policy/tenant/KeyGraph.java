@@ -81,6 +81,15 @@ public final class KeyGraph {
         return incoming.getOrDefault(table, List.of());
     }
 
+    /** Returns another key on the same columns. Partitions may each declare one, and a value then means either table. */
+    Optional<ForeignKey> rivalOf(ForeignKey key) {
+        return find(key.table()).stream()
+                .flatMap(table -> table.foreignKeys().stream())
+                .filter(other -> other.columns().equals(key.columns()) && !other.equals(key))
+                .filter(other -> parents.values().stream().anyMatch(above -> above.contains(key.table())))
+                .findFirst();
+    }
+
     /** Says why a key could match several rows, and so give its own to each of their tenants. It follows "columns that". */
     Optional<String> whyAmbiguous(ForeignKey key) {
         boolean unique = keysPointToOneRow

@@ -45,7 +45,8 @@ public final class HazardFinder {
     public Hazards of(Exposure table) throws SQLException {
         List<Field> ruleColumns = ruleColumns(table);
         boolean mayFail = mayFail(table.relation())
-                || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect));
+                || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect))
+                || (dialect.castsFieldsInScans() && table.hidesRows() && computesFromNestedValue(table));
         boolean mayRank = table.ranksBySecret();
         boolean mayPrune = table.hidesPartitions()
                 || (table.readsSecrets() && readsPartitions(List.of(table.relation()), new HashSet<>()));
@@ -75,10 +76,20 @@ public final class HazardFinder {
                 mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune, ruleColumns);
     }
 
+    private boolean computesFromNestedValue(Exposure table) throws SQLException {
+        List<Field> fields = directory.fields(table.relation());
+        String expressions = Stream.concat(
+                        masks(table), fields.stream().flatMap(field -> Stream.ofNullable(field.computedFrom())))
+                .collect(Collectors.joining(" "));
+        return fields.stream().anyMatch(field -> !field.family().isSafe() && Mentions.in(expressions, field.name()));
+    }
+
+    private static Stream<String> masks(Exposure table) {
+        return table.columns().stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream());
+    }
+
     private List<Field> ruleColumns(Exposure table) throws SQLException {
-        String rules = Stream.concat(
-                        table.filters().stream().flatMap(filter -> filter.sql().stream()),
-                        table.columns().stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream()))
+        String rules = Stream.concat(table.filters().stream().flatMap(filter -> filter.sql().stream()), masks(table))
                 .collect(Collectors.joining(" "));
         return directory.fields(table.relation()).stream()
                 .filter(field -> Mentions.in(rules, field.name()))
