@@ -2,9 +2,9 @@ package dev.sluice.jdbc.internal.policy.pushdown;
 
 import dev.sluice.jdbc.internal.policy.rewrite.Leakproof;
 import dev.sluice.jdbc.internal.policy.rewrite.Narrowings;
-import dev.sluice.jdbc.internal.policy.rewrite.Narrowings.SortKey;
 import dev.sluice.jdbc.internal.policy.scope.FromScope;
 import dev.sluice.jdbc.internal.policy.scope.PlainSubquery;
+import dev.sluice.jdbc.internal.policy.visibility.SortKey;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Name;

@@ -4,6 +4,7 @@ import dev.sluice.jdbc.internal.policy.query.BoundColumn;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.policy.visibility.SortKey;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Span;
@@ -27,9 +28,6 @@ import java.util.stream.Stream;
  */
 public final class Narrowings {
     private static final Pattern DIRECTION = Pattern.compile("( ASC| DESC)?( NULLS (FIRST|LAST))?");
-
-    /** A key of an ordering, with the words that follow it, each after a space. */
-    public record SortKey(ShownColumn column, String direction) {}
 
     private record Link(BoundColumn target, BoundColumn source) {}
 

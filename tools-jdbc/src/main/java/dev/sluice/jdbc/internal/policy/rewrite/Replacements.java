@@ -6,9 +6,9 @@ import dev.sluice.access.Mask;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
-import dev.sluice.jdbc.internal.policy.rewrite.Narrowings.SortKey;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
+import dev.sluice.jdbc.internal.policy.visibility.SortKey;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -142,7 +142,7 @@ final class Replacements {
         String direction =
                 !keys.isEmpty() && keys.get(keys.size() - 1).direction().endsWith(" DESC") ? " DESC" : "";
         if (sorts) {
-            table.exposure().viewOrder().keys().forEach(key -> keys.add(new SortKey(key.column(), key.direction())));
+            keys.addAll(table.exposure().viewOrder().keys());
         }
         List<String> order = new ArrayList<>();
         keys.forEach(key -> order.add(quote(key.column()) + key.direction()));

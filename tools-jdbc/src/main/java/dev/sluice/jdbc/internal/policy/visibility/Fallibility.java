@@ -1,5 +1,9 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import static dev.sluice.jdbc.internal.policy.visibility.Cursor.known;
+import static dev.sluice.jdbc.internal.policy.visibility.Cursor.require;
+
+import dev.sluice.jdbc.internal.policy.visibility.Cursor.Unknown;
 import dev.sluice.jdbc.internal.policy.visibility.Names.Column;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -21,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Judges whether an operator's filter or view could fail on some row. If it could, a caller who chose which rows it
@@ -41,12 +44,7 @@ final class Fallibility {
     private final Literals literals;
     private final Set<String> castConstants = new LinkedHashSet<>();
     private final Set<Field> named = new HashSet<>();
-    private Token next;
-
-    /** Ends the reading at the first thing that is not known to be safe. */
-    private static final class Unknown extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    private final Cursor in;
 
     /** A view among the tables must have been judged already, and has its columns as stored ones. */
     Fallibility(Query query, Map<TableReference, List<Field>> tables, PolicyDialect dialect, Literals literals) {
@@ -54,13 +52,13 @@ final class Fallibility {
         this.tables = tables;
         this.dialect = dialect;
         this.literals = literals;
-        this.next = query.from(0);
+        this.in = new Cursor(query);
     }
 
     boolean mayFail() {
         try {
             query(Names.NONE);
-            return next.kind() != Token.Kind.NONE || mayOverflowASort() || !literals.canCompute(castConstants);
+            return in.next().kind() != Token.Kind.NONE || mayOverflowASort() || !literals.canCompute(castConstants);
         } catch (Unknown unknown) {
             return true;
         }
@@ -75,10 +73,10 @@ final class Fallibility {
     }
 
     private List<Column> query(Names around) {
-        List<Column> result = next.is("(") ? inParentheses(() -> query(around)) : select(around);
-        while (accept("UNION", "EXCEPT", "INTERSECT")) {
-            accept("ALL", "DISTINCT");
-            List<Column> other = next.is("(") ? inParentheses(() -> query(around)) : select(around);
+        List<Column> result = in.at("(") ? in.inParentheses(() -> query(around)) : select(around);
+        while (in.accept("UNION", "EXCEPT", "INTERSECT")) {
+            in.accept("ALL", "DISTINCT");
+            List<Column> other = in.at("(") ? in.inParentheses(() -> query(around)) : select(around);
             require(other.size() == result.size());
             for (int i = 0; i < result.size(); i++) {
                 Operand value =
@@ -93,40 +91,41 @@ final class Fallibility {
     private List<Column> select(Names around) {
         SelectBlock block = known(query.blocks().stream()
                 .filter(each ->
-                        each.span().start() == next.start() && !each.select().isEmpty())
+                        each.span().start() == in.offset() && !each.select().isEmpty())
                 .findFirst());
-        require(accept("SELECT"));
-        boolean distinct = accept("DISTINCT");
-        Token list = next;
-        Token afterList =
-                query.from(block.select().get(block.select().size() - 1).end());
-        next = afterList;
-        Names names = around.inside(accept("FROM") ? from(around) : List.of());
-        Token afterFrom = next;
-        next = list;
+        in.expect("SELECT");
+        boolean distinct = in.accept("DISTINCT");
+        int list = in.offset();
+        in.moveTo(block.select().get(block.select().size() - 1).end());
+        int afterList = in.offset();
+        Names names = around.inside(in.accept("FROM") ? from(around) : List.of());
+        int afterFrom = in.offset();
+        in.moveTo(list);
         List<Column> result = new ArrayList<>();
-        commaSeparated(() -> selected(names)).forEach(result::addAll);
-        require(next.equals(afterList) && (!distinct || result.stream().allMatch(each -> sorts(each.value()))));
-        next = afterFrom;
-        if (accept("WHERE")) {
+        in.commaSeparated(() -> selected(names)).forEach(result::addAll);
+        require(in.offset() == afterList && (!distinct || result.stream().allMatch(each -> sorts(each.value()))));
+        in.moveTo(afterFrom);
+        if (in.accept("WHERE")) {
             condition(names);
         }
         Names withLabels = names.with(result);
-        if (accept("GROUP") && accept("BY")) {
-            require(commaSeparated(() -> sortKey(withLabels, result)).stream().allMatch(Fallibility::sorts));
+        if (in.accept("GROUP") && in.accept("BY")) {
+            require(in.commaSeparated(() -> sortKey(withLabels, result)).stream()
+                    .allMatch(Fallibility::sorts));
         }
-        if (accept("HAVING")) {
+        if (in.accept("HAVING")) {
             condition(withLabels);
         }
-        if (accept("ORDER") && accept("BY")) {
-            require(commaSeparated(() -> sortKey(withLabels, result)).stream().allMatch(Fallibility::sorts));
+        if (in.accept("ORDER") && in.accept("BY")) {
+            require(in.commaSeparated(() -> sortKey(withLabels, result)).stream()
+                    .allMatch(Fallibility::sorts));
         }
-        require(!accept("LIMIT") || take().text().matches("\\d{1,9}"));
+        require(!in.accept("LIMIT") || in.take().text().matches("\\d{1,9}"));
         return result;
     }
 
     private List<Column> selected(Names names) {
-        if (accept("*")) {
+        if (in.accept("*")) {
             names.near().forEach(each -> named.add(each.value().type()));
             // USING moves columns, and leaves some out.
             require(query.tokens().stream().noneMatch(token -> token.is("USING"))
@@ -137,17 +136,18 @@ final class Fallibility {
                     .map(each -> new Column("", each.name(), each.value()))
                     .toList();
         }
-        int start = next.start();
+        int start = in.offset();
         Operand value = expression(names);
-        Optional<Name> bare = query.name(new Span(start, next.start()));
+        Optional<Name> bare = query.name(in.since(start));
         String label = alias().or(() -> bare.map(Name::simple)).orElse("");
         // Once selected, a constant has a type of its own.
         return List.of(new Column("", label, Operand.of(value.type())));
     }
 
     private Optional<String> alias() {
-        boolean isNamed = accept("AS") || (next.isName() && !query.syntax().isReserved(next));
-        return isNamed ? Optional.of(take().value()) : Optional.empty();
+        boolean isNamed =
+                in.accept("AS") || (in.next().isName() && !query.syntax().isReserved(in.next()));
+        return isNamed ? Optional.of(in.take().value()) : Optional.empty();
     }
 
     private Operand sortKey(Names names, List<Column> result) {
@@ -157,8 +157,8 @@ final class Fallibility {
             require(place.matches("[1-9]\\d?") && Integer.parseInt(place) <= result.size());
             key = result.get(Integer.parseInt(place) - 1).value();
         }
-        accept("ASC", "DESC");
-        require(!accept("NULLS") || accept("FIRST", "LAST"));
+        in.accept("ASC", "DESC");
+        require(!in.accept("NULLS") || in.accept("FIRST", "LAST"));
         return key;
     }
 
@@ -170,21 +170,21 @@ final class Fallibility {
         List<Column> columns = new ArrayList<>();
         do {
             columns.addAll(joins(around.inside(columns)));
-        } while (accept(","));
+        } while (in.accept(","));
         return columns;
     }
 
     private List<Column> joins(Names around) {
         List<Column> columns = new ArrayList<>(item(around));
-        while (accept("INNER", "CROSS", "LEFT", "RIGHT", "FULL") || next.is("JOIN")) {
-            accept("OUTER");
-            require(accept("JOIN"));
+        while (in.accept("INNER", "CROSS", "LEFT", "RIGHT", "FULL") || in.at("JOIN")) {
+            in.accept("OUTER");
+            in.expect("JOIN");
             columns.addAll(item(around.inside(columns)));
             Names joined = around.inside(columns);
-            if (accept("ON")) {
+            if (in.accept("ON")) {
                 condition(joined);
-            } else if (accept("USING")) {
-                require(inParentheses(() -> commaSeparated(() -> column(joined))).stream()
+            } else if (in.accept("USING")) {
+                require(in.inParentheses(() -> in.commaSeparated(() -> column(joined))).stream()
                         .allMatch(Fallibility::sorts));
             }
         }
@@ -192,12 +192,12 @@ final class Fallibility {
     }
 
     private List<Column> item(Names around) {
-        if (!next.is("(")) {
+        if (!in.at("(")) {
             return table();
-        } else if (!query.from(next.end()).is("SELECT")) {
-            return inParentheses(() -> joins(around));
+        } else if (!in.second().is("SELECT")) {
+            return in.inParentheses(() -> joins(around));
         }
-        List<Column> result = inParentheses(() -> query(around));
+        List<Column> result = in.inParentheses(() -> query(around));
         String alias = known(alias());
         return result.stream()
                 .map(each -> new Column(alias, each.name(), each.value()))
@@ -206,11 +206,11 @@ final class Fallibility {
 
     private List<Column> table() {
         TableReference table = known(tables.keySet().stream()
-                .filter(each -> each.name().span().start() == next.start())
+                .filter(each -> each.name().span().start() == in.offset())
                 .findFirst());
         require(table.modifiers().isEmpty()
                 && table.alias().flatMap(Alias::columns).isEmpty());
-        next = query.from(table.span().end());
+        in.moveTo(table.span().end());
         return tables.getOrDefault(table, List.of()).stream()
                 .map(field -> new Column(table.knownAs().value(), field.name(), Operand.of(field)))
                 .toList();
@@ -223,18 +223,18 @@ final class Fallibility {
     /** How AND, OR and NOT group does not matter, since all that stands between them must be a truth. */
     private Operand expression(Names names) {
         Operand first = negation(names);
-        if (!next.is("AND") && !next.is("OR")) {
+        if (!in.at("AND", "OR")) {
             return first;
         }
         require(first.isTruth(dialect));
-        while (accept("AND", "OR")) {
+        while (in.accept("AND", "OR")) {
             require(negation(names).isTruth(dialect));
         }
         return Operand.TRUTH;
     }
 
     private Operand negation(Names names) {
-        if (!accept("NOT")) {
+        if (!in.accept("NOT")) {
             return comparison(names);
         }
         require(comparison(names).isTruth(dialect));
@@ -244,25 +244,25 @@ final class Fallibility {
     private Operand comparison(Names names) {
         Operand left = operand(names);
         List<Operand> compared = new ArrayList<>(List.of(left));
-        if (accept("IS")) {
-            accept("NOT");
-            require(accept("NULL") || (accept("TRUE", "FALSE") && left.isTruth(dialect)));
+        if (in.accept("IS")) {
+            in.accept("NOT");
+            require(in.accept("NULL") || (in.accept("TRUE", "FALSE") && left.isTruth(dialect)));
             return Operand.TRUTH;
         }
-        boolean negated = accept("NOT");
-        if (accept("LIKE", "ILIKE", "~~", "~~*", "!~~", "!~~*")) {
+        boolean negated = in.accept("NOT");
+        if (in.accept("LIKE", "ILIKE", "~~", "~~*", "!~~", "!~~*")) {
             require(left.isText(dialect)
                     && operand(names).literal().filter(Literal::isPlainPattern).isPresent());
             return Operand.TRUTH;
-        } else if (accept("IN")) {
-            compared.addAll(next.is("(") ? list(names) : only(table()));
-        } else if (accept("BETWEEN")) {
+        } else if (in.accept("IN")) {
+            compared.addAll(in.at("(") ? list(names) : only(table()));
+        } else if (in.accept("BETWEEN")) {
             compared.add(operand(names));
-            require(accept("AND"));
+            in.expect("AND");
             compared.add(operand(names));
-        } else if (COMPARING.contains(next.key())) {
-            take();
-            compared.addAll(accept("ANY", "ALL") ? array(names) : List.of(operand(names)));
+        } else if (COMPARING.contains(in.next().key())) {
+            in.take();
+            compared.addAll(in.accept("ANY", "ALL") ? array(names) : List.of(operand(names)));
         } else {
             require(!negated);
             return left;
@@ -273,8 +273,8 @@ final class Fallibility {
 
     private List<Operand> list(Names names) {
         return isSubquery()
-                ? only(inParentheses(() -> query(names)))
-                : inParentheses(() -> commaSeparated(() -> operand(names)));
+                ? only(in.inParentheses(() -> query(names)))
+                : in.inParentheses(() -> in.commaSeparated(() -> operand(names)));
     }
 
     private static List<Operand> only(List<Column> columns) {
@@ -290,31 +290,31 @@ final class Fallibility {
     private List<Operand> array(Names names) {
         if (isSubquery()) {
             return list(names);
-        } else if (accept("ARRAY")) {
-            require(accept("["));
-            List<Operand> values = commaSeparated(() -> operand(names));
-            require(accept("]"));
+        } else if (in.accept("ARRAY")) {
+            in.expect("[");
+            List<Operand> values = in.commaSeparated(() -> operand(names));
+            in.expect("]");
             return List.of(common(values));
         }
-        List<Operand> values = inParentheses(() -> array(names));
-        require(!accept("::")
+        List<Operand> values = in.inParentheses(() -> array(names));
+        require(!in.accept("::")
                 || (TEXT_TYPES.contains(typeName())
-                        && accept("[")
-                        && accept("]")
+                        && in.accept("[")
+                        && in.accept("]")
                         && values.get(0).isText(dialect)));
         return values;
     }
 
     private Operand operand(Names names) {
-        int start = next.start();
+        int start = in.offset();
         Operand value = primary(names);
-        while (next.is("::") || next.is("->") || next.is("->>")) {
-            if (next.is("::")) {
+        while (in.at("::", "->", "->>")) {
+            if (in.at("::")) {
                 value = cast(value, start, names);
             } else {
-                Token operator = take();
-                require(dialect.holdsParsedJson(value.type()) && take().kind() == Token.Kind.STRING);
-                require(!accept("::") || typeName().equals("text"));
+                Token operator = in.take();
+                require(dialect.holdsParsedJson(value.type()) && in.take().kind() == Token.Kind.STRING);
+                require(!in.accept("::") || typeName().equals("text"));
                 value = operator.is("->") ? value : Operand.TEXT;
             }
         }
@@ -323,16 +323,16 @@ final class Fallibility {
 
     /** Any plain value but a time can become a text. A constant can take a column's type, if the engine proves to let it. */
     private Operand cast(Operand value, int start, Names names) {
-        String sql = readSince(start);
-        take();
-        int typeStart = next.start();
+        String sql = query.text(in.since(start));
+        in.take();
+        int typeStart = in.offset();
         String type = typeName();
         if (TEXT_TYPES.contains(type)) {
             require(sorts(value) && value.type().family() != Comparability.TIME);
             return value.literal().filter(Literal::quoted).isPresent() ? value : Operand.TEXT;
         }
         require(value.equals(Operand.NULL) || value.literal().isPresent());
-        castConstants.add("CAST(" + sql + " AS " + readSince(typeStart) + ")");
+        castConstants.add("CAST(" + sql + " AS " + query.text(in.since(typeStart)) + ")");
         return known(names.all()
                 .map(column -> Operand.of(column.value().type().asStored()))
                 .filter(column -> Words.lower(column.type().type()).equals(type) && sorts(column))
@@ -340,36 +340,32 @@ final class Fallibility {
     }
 
     private String typeName() {
-        int start = next.start();
+        int start = in.offset();
         do {
-            require(take().isName());
-        } while (accept(".") || next.key().matches("VARYING|PRECISION|WITH(OUT)?|TIME|ZONE"));
-        return Words.lower(readSince(start));
-    }
-
-    private String readSince(int start) {
-        return query.text(new Span(start, query.before(next.start()).end()));
+            require(in.take().isName());
+        } while (in.accept(".") || in.next().key().matches("VARYING|PRECISION|WITH(OUT)?|TIME|ZONE"));
+        return Words.lower(query.text(in.since(start)));
     }
 
     private Operand primary(Names names) {
-        if (accept("NULL")) {
+        if (in.accept("NULL")) {
             return Operand.NULL;
-        } else if (accept("!")) {
-            require(!next.is("!") && primary(names).isTruth(dialect));
+        } else if (in.accept("!")) {
+            require(!in.at("!") && primary(names).isTruth(dialect));
             return Operand.TRUTH;
-        } else if (accept("EXISTS")) {
-            inParentheses(() -> query(names));
+        } else if (in.accept("EXISTS")) {
+            in.inParentheses(() -> query(names));
             return Operand.TRUTH;
-        } else if (next.is("(")) {
-            return inParentheses(() -> expression(names));
+        } else if (in.at("(")) {
+            return in.inParentheses(() -> expression(names));
         }
-        Optional<Span> constant = literals.constantAt(query, next);
-        if (constant.isPresent() && !(next.isName() && names.has(next.value(), query.syntax()))) {
-            next = query.from(constant.get().end());
+        Optional<Span> constant = literals.constantAt(query, in.next());
+        if (constant.isPresent() && !(in.next().isName() && names.has(in.next().value(), query.syntax()))) {
+            in.moveTo(constant.get().end());
             return Operand.of(known(literals.standingIn(query, constant.get())));
-        } else if (query.from(next.end()).is("(")) {
-            String function = take().key();
-            return inParentheses(() -> call(function, names));
+        } else if (in.second().is("(")) {
+            String function = in.take().key();
+            return in.inParentheses(() -> call(function, names));
         }
         return column(names);
     }
@@ -377,9 +373,9 @@ final class Fallibility {
     private Operand call(String function, Names names) {
         switch (function) {
             case "CAST" -> {
-                int start = next.start();
+                int start = in.offset();
                 Operand value = operand(names);
-                require(next.is("AS"));
+                require(in.at("AS"));
                 return cast(value, start, names);
             }
             case "LOWER", "UPPER", "LCASE", "UCASE", "TRIM", "LENGTH" -> {
@@ -387,15 +383,15 @@ final class Fallibility {
                 return function.equals("LENGTH") ? Operand.INTEGER : Operand.TEXT;
             }
             case "COUNT", "COUNT_STAR" -> {
-                accept("DISTINCT");
-                require(next.is(")") || accept("*") || sorts(operand(names)));
+                in.accept("DISTINCT");
+                require(in.at(")") || in.accept("*") || sorts(operand(names)));
                 return Operand.INTEGER;
             }
             case "MIN", "MAX" -> {
                 return common(List.of(operand(names)));
             }
             case "COALESCE", "IFNULL" -> {
-                return common(commaSeparated(() -> operand(names)));
+                return common(in.commaSeparated(() -> operand(names)));
             }
             default -> throw new Unknown();
         }
@@ -403,11 +399,11 @@ final class Fallibility {
 
     /** A virtual column is computed when it is read. */
     private Operand column(Names names) {
-        int start = next.start();
+        int start = in.offset();
         do {
-            take();
-        } while (accept("."));
-        List<Operand> meanings = names.meanings(known(query.name(new Span(start, next.start()))), query.syntax());
+            in.take();
+        } while (in.accept("."));
+        List<Operand> meanings = names.meanings(known(query.name(in.since(start))), query.syntax());
         require(!meanings.isEmpty()
                 && meanings.stream().allMatch(each -> each.type().stored()));
         meanings.forEach(each -> named.add(each.type()));
@@ -419,49 +415,10 @@ final class Fallibility {
     }
 
     private boolean isSubquery() {
-        Token first = next;
+        Token first = in.next();
         while (first.is("(")) {
             first = query.from(first.end());
         }
         return first.is("SELECT");
-    }
-
-    private <T> T inParentheses(Supplier<T> reader) {
-        require(accept("("));
-        T read = reader.get();
-        require(accept(")"));
-        return read;
-    }
-
-    private <T> List<T> commaSeparated(Supplier<T> reader) {
-        List<T> read = new ArrayList<>();
-        do {
-            read.add(reader.get());
-        } while (accept(","));
-        return read;
-    }
-
-    private boolean accept(String... keys) {
-        boolean found = List.of(keys).contains(next.key());
-        if (found) {
-            take();
-        }
-        return found;
-    }
-
-    private Token take() {
-        Token taken = next;
-        next = query.from(taken.end());
-        return taken;
-    }
-
-    private static void require(boolean isSafe) {
-        if (!isSafe) {
-            throw new Unknown();
-        }
-    }
-
-    private static <T> T known(Optional<T> value) {
-        return value.orElseThrow(Unknown::new);
     }
 }

@@ -21,13 +21,10 @@ import java.util.stream.IntStream;
  * @param keys its first keys, as far as they are columns that the account sees as they are
  * @param maySortBySecret whether it sorts anywhere, and has a column that a rule hides or masks
  */
-public record ViewOrder(List<Key> keys, boolean maySortBySecret) {
+public record ViewOrder(List<SortKey> keys, boolean maySortBySecret) {
     static final ViewOrder NONE = new ViewOrder(List.of(), false);
 
     private static final Set<String> DIRECTION_WORDS = Words.setOf("ASC DESC NULLS FIRST LAST");
-
-    /** A column, with the words that follow it, each after a space. */
-    public record Key(ShownColumn column, String direction) {}
 
     static ViewOrder of(Query query, Optional<SelectBlock> onlySelect, List<Field> fields, List<ShownColumn> shown) {
         boolean sorts = query.tokens().stream().anyMatch(token -> token.is("ORDER"));
@@ -36,7 +33,7 @@ public record ViewOrder(List<Key> keys, boolean maySortBySecret) {
                 sorts && ShownColumn.unmaskedNames(shown).size() < fields.size());
     }
 
-    private static List<Key> keys(Query query, SelectBlock select, List<Field> fields, List<ShownColumn> shown) {
+    private static List<SortKey> keys(Query query, SelectBlock select, List<Field> fields, List<ShownColumn> shown) {
         return Optional.ofNullable(select.others().get("ORDER")).map(query::items).orElse(List.of()).stream()
                 .map(key -> {
                     List<Token> tokens = query.tokens(key);
@@ -59,7 +56,7 @@ public record ViewOrder(List<Key> keys, boolean maySortBySecret) {
                                     .filter(column -> column.name().equals(name)
                                             && column.mask().isEmpty())
                                     .findFirst())
-                            .map(column -> new Key(column, direction));
+                            .map(column -> new SortKey(column, direction));
                 })
                 .takeWhile(Optional::isPresent)
                 .map(Optional::orElseThrow)
