@@ -1,9 +1,6 @@
 package dev.sluice.jdbc.internal.dialect;
 
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +26,6 @@ public record PlanNode(
         return cost != null
                 ? cost
                 : children.stream().mapToDouble(PlanNode::totalCost).sum();
-    }
-
-    /** Returns the names of the tables that this step and those below it read. */
-    public Set<String> tables() {
-        return Stream.concat(Stream.ofNullable(table), children.stream().flatMap(child -> child.tables().stream()))
-                .collect(Collectors.toSet());
     }
 
     /** Returns the steps with their tables and indexes, and with no figure and no detail. */

@@ -88,7 +88,7 @@ public final class ConnectionPolicy {
         AccountGuard guard = guard(snapshot, rolePolicy);
         return rolePolicy.rules().restrict()
                 ? new RestrictedView(connection, dialect, snapshot, guard, () -> apply(rolePolicy, snapshot, guard))
-                : new OpenView(dialect, snapshot.catalog(), guard);
+                : new OpenView(dialect, snapshot, guard);
     }
 
     private AppliedRules apply(RolePolicy role, Snapshot snapshot, AccountGuard guard) throws SQLException {

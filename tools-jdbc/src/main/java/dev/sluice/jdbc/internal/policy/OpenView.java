@@ -11,6 +11,8 @@ import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.dialect.PlanNode;
 import dev.sluice.jdbc.internal.guard.StandIns;
 import dev.sluice.jdbc.internal.policy.rule.Reach;
+import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.snapshot.Snapshot;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.result.Column;
 import dev.sluice.result.ToolException;
@@ -23,12 +25,14 @@ import java.util.function.Predicate;
 /** The view of an account from which no rule hides anything. Only a server's other databases are out of its reach. */
 final class OpenView implements AccountView {
     private final Dialect dialect;
+    private final Session session;
     private final Catalog catalog;
     private final AccountGuard guard;
 
-    OpenView(Dialect dialect, Catalog catalog, AccountGuard guard) {
+    OpenView(Dialect dialect, Snapshot snapshot, AccountGuard guard) throws SQLException {
         this.dialect = dialect;
-        this.catalog = catalog;
+        this.session = snapshot.session();
+        this.catalog = snapshot.catalog();
         this.guard = guard;
     }
 
@@ -123,6 +127,11 @@ final class OpenView implements AccountView {
         return false;
     }
 
+    @Override
+    public boolean isUnderRowSecurity() throws SQLException {
+        return guard.rules().shapeTransactions() && dialect.policy().securesRows(session);
+    }
+
     private List<String> reached(List<String> schemas) throws SQLException {
         return schemas.stream().filter(guard.reach()::includes).toList();
     }
@@ -172,6 +181,11 @@ final class OpenView implements AccountView {
 
         @Override
         public boolean showsEstimates() {
+            return true;
+        }
+
+        @Override
+        public boolean heedsWarnings() {
             return true;
         }
 

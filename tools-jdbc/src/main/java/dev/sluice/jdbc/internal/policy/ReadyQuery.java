@@ -25,6 +25,9 @@ public interface ReadyQuery {
     /** Tells whether the planner's figures may be shown, which they may not when they count filtered-out rows. */
     boolean showsEstimates();
 
+    /** Tells whether the engine's warnings may bear on the reply, which they may not if the caller chose the hidden rows met. */
+    boolean heedsWarnings();
+
     /** Returns what the caller is told when running or planning this query fails. */
     ToolException failure(SQLException failure) throws SQLException;
 }

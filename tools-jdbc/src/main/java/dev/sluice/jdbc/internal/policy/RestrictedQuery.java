@@ -145,8 +145,10 @@ final class RestrictedQuery implements ResolvedRead {
         for (Name field : dialect.policy().fieldsOrCasts(resolved.query())) {
             FieldTrial.require(field, rewriter(), ruledTables, dialect, session);
         }
-        Narrowings narrowings =
-                Pushdown.find(resolved, dialect.policy(), new Literals(dialect.policy(), session), mostRows);
+        // A warning from a hidden row can crowd out the one that fails a call. So a query either narrows or heeds them.
+        Narrowings narrowings = dialect.policy().mayCutValues(resolved.query())
+                ? new Narrowings(resolved, dialect.policy())
+                : Pushdown.find(resolved, dialect.policy(), new Literals(dialect.policy(), session), mostRows);
         return new Ready(rewriter().overVisibleRows(ruledTables, narrowings), narrowings);
     }
 
@@ -190,6 +192,11 @@ final class RestrictedQuery implements ResolvedRead {
         @Override
         public boolean showsEstimates() {
             return !resolved.isRuled();
+        }
+
+        @Override
+        public boolean heedsWarnings() {
+            return narrowings.isEmpty();
         }
 
         @Override

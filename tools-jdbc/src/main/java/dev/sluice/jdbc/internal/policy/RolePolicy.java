@@ -70,7 +70,7 @@ final class RolePolicy {
             throw new IllegalArgumentException(
                     "under enforce: database, calls take a role of Sluice's own; remove database_role");
         }
-        if (shapesTransactions()) {
+        if (rules.shapeTransactions()) {
             TransactionSettings settings = dialect.policy()
                     .settings()
                     .orElseThrow(() -> new IllegalArgumentException(
@@ -144,7 +144,7 @@ final class RolePolicy {
         Session session = snapshot.session();
         Attributes attributes = Attributes.of(session.call().scope().account());
         attributeNames.forEach(attributes::value);
-        if (!shapesTransactions()) {
+        if (!rules.shapeTransactions()) {
             return;
         }
         TransactionSettings settings = dialect.policy().settings().orElseThrow();
@@ -155,9 +155,5 @@ final class RolePolicy {
             throw RuleFault.closing("database_role or settings: " + e.getMessage());
         }
         new Trial(dialect, snapshot, false).run("SELECT 1", "database_role or settings");
-    }
-
-    private boolean shapesTransactions() {
-        return rules.databaseRole().isPresent() || !rules.settings().isEmpty();
     }
 }

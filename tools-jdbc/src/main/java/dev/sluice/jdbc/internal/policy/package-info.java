@@ -44,7 +44,7 @@
  *       a plain scan: of one table, with no secret column in an index or in the filter.
  *   <li><b>The engine's words do not get out.</b> When a query fails, {@code ErrorFilter} has it planned again over
  *       tables with no rows and no rules. Only an error from that is shown; any other has a fixed text. Warnings are
- *       dropped. {@code PlanFilter} keeps of a plan its steps and visible names, and where the planner reads rows, not
+ *       never shown, and fail a call only if step 6 let nothing in. {@code PlanFilter} keeps of a plan its steps and visible names, and where the planner reads rows, not
  *       even the steps.
  * </ol>
  *

@@ -135,7 +135,9 @@ public final class AccountDatabase {
             try {
                 Rows ended = session.selectLast(
                         query.sql(), sink.mostRows(), rows -> rows.pourInto(sink, query.columns(rows.columns())));
-                allNotes.addAll(WarningNotes.of(ended.warnings(), view.isRestricted()));
+                if (query.heedsWarnings()) {
+                    allNotes.addAll(WarningNotes.of(ended.warnings(), view.isRestricted()));
+                }
             } catch (ToolException failure) {
                 if (failure.code() != ErrorCode.TOO_LARGE || !sink.endsAtOversizedRow()) {
                     throw failure;
@@ -239,14 +241,9 @@ public final class AccountDatabase {
             if (analyze) {
                 checkCost(query);
             }
-            PlanNode reported = planner.explain(session, query.sql(), analyze);
-            return countsSecuredRows(reported) ? query.plan(reported).shape() : query.plan(reported);
+            PlanNode plan = query.plan(planner.explain(session, query.sql(), analyze));
+            return view.isUnderRowSecurity() ? plan.shape() : plan;
         });
-    }
-
-    /** Figures count the rows that the engine's own row-level security keeps back, and so would let a caller find their values. */
-    private boolean countsSecuredRows(PlanNode plan) throws SQLException {
-        return dialect.policy().securesRowsOf(plan.tables(), session);
     }
 
     private void checkCost(ReadyQuery query) throws SQLException {
@@ -254,10 +251,9 @@ public final class AccountDatabase {
         if (limit.isEmpty() || !dialect.estimatesCost()) {
             return;
         }
-        PlanNode plan = dialect.planner().explain(session, query.sql(), false);
-        double cost = plan.totalCost();
+        double cost = dialect.planner().explain(session, query.sql(), false).totalCost();
         if (cost > limit.getAsDouble()) {
-            boolean shown = query.showsEstimates() && !countsSecuredRows(plan);
+            boolean shown = query.showsEstimates() && !view.isUnderRowSecurity();
             throw new ToolException(
                     ErrorCode.TOO_EXPENSIVE,
                     "The planner's estimate" + (shown ? " of " + plain(cost) : "")

@@ -11,7 +11,6 @@ import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -240,8 +239,16 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether the engine's own security keeps rows from the session in a table that bears one of these names. */
-    default boolean securesRowsOf(Set<String> tables, Session session) throws SQLException {
+    /** Tells whether the engine's own security keeps some table's rows from the session. */
+    default boolean securesRows(Session session) throws SQLException {
+        return false;
+    }
+
+    /**
+     * Tells whether a query has something that the engine may cut short with no more than a warning, so that its answer
+     * cannot be given unless the warnings are heeded.
+     */
+    default boolean mayCutValues(Query query) {
         return false;
     }
 

@@ -311,7 +311,7 @@ final class PostgresPolicyTest extends PolicySuite {
             assertThat(caller.call("explain_select", "sql", "SELECT * FROM towns")
                             .path("plan")
                             .has("cost"))
-                    .isTrue();
+                    .isFalse();
             assertThat(caller.call("list_tables").findValues("estimated_rows")).hasToString("[1]");
         }
     }

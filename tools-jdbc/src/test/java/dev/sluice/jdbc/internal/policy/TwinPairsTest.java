@@ -716,6 +716,11 @@ final class TwinPairsTest {
         for (TestDatabase database : List.of(
                 SQLITE.createDatabase(
                         schema.formatted("text", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
+                SQLITE.createDatabase(
+                        schema.formatted("text", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "string", "7")),
+                SQLITE.createDatabase(schema.formatted("", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
+                SQLITE.createDatabase(
+                        schema.formatted("blob", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
                 POSTGRES.createDatabase(schema.formatted(
                         "varchar(9)", "INSERT INTO shops VALUES ('a ', 1), ('a', 2)", "char(9)", "'a'")),
                 POSTGRES.createDatabase(schema.formatted("int", child, "int", "7")))) {
@@ -1269,12 +1274,51 @@ final class TwinPairsTest {
     }
 
     @Test
+    void h2ReadsNoTableThroughAnOddNameAFunctionOrARegclass() {
+        String schema = """
+                SET MODE PostgreSQL; CREATE TABLE löhne (pay INT); CREATE DOMAIN paid AS INT CHECK (VALUE IN (SELECT pay FROM löhne));
+                CREATE ALIAS peek FOR 'java.lang.Integer.signum'; CREATE TABLE tags (k INT, g INT GENERATED ALWAYS AS (peek(k)));
+                INSERT INTO tags (k) VALUES (5)
+                """;
+        try (Caller caller =
+                Ruled.by(H2_IN_MEMORY.createDatabase(schema), Policy.open().hideTables("löhne"))) {
+            caller.refused(FORBIDDEN, "run_select", "sql", "SELECT CAST(5 AS paid)");
+            caller.refused(FORBIDDEN, "run_select", "sql", "SELECT 'TAGS'::regclass");
+            assertThat(caller.rows("SELECT * FROM tags")).isEqualTo("[[5]]");
+        }
+    }
+
+    @Test
+    void noWarningFromAHiddenRowDecidesWhetherACutValueFailsTheCall() {
+        String schema = """
+                SET sql_mode = '';
+                CREATE TABLE staff (id INT PRIMARY KEY, org INT, pay INT, day DATE);
+                INSERT INTO staff VALUES (1, 1, 10, '2020-01-01'), (2, 2, 900, '2020-01-01');
+                CREATE TABLE events (id INT PRIMARY KEY, org INT, day DATE);
+                INSERT INTO events WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
+                    SELECT a.i * 40 + b.i, 1, '0000-00-00' FROM n a, n b
+                """;
+        Policy policy = Policy.open().rows("staff", "org = :tenant").rows("events", "org = :tenant");
+        try (Caller caller = Ruled.by(MYSQL.createDatabase(schema), policy)) {
+            for (String cut :
+                    List.of("repeat(concat('aa', count(*)), 2000000000)", "lpad(count(*), 2000000000, 'a')")) {
+                String sql = "SELECT length(" + cut
+                        + ") FROM staff s JOIN events e ON e.day = s.day WHERE e.id > 0 AND pay > ";
+                assertThat(caller.result("run_select", "sql", sql + 500).errorCode())
+                        .isEqualTo(caller.result("run_select", "sql", sql + 999).errorCode());
+            }
+            caller.refused(
+                    SQL_ERROR, "run_select", "sql", "SELECT CAST(id * 10 AS DECIMAL(2)) FROM events WHERE id = 50");
+        }
+    }
+
+    @Test
     void oneKeyDoesNotOwnThePartitionThatHasAnother() {
         String schema = """
-                CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int PRIMARY KEY);
+                CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int, kind text, UNIQUE (kind, id));
                 CREATE TABLE notes (kind text, about int NOT NULL, body text) PARTITION BY LIST (kind);
                 CREATE TABLE org_notes PARTITION OF notes (FOREIGN KEY (about) REFERENCES orgs) FOR VALUES IN ('org');
-                CREATE TABLE staff_notes PARTITION OF notes (FOREIGN KEY (about) REFERENCES staff) DEFAULT
+                CREATE TABLE staff_notes PARTITION OF notes (FOREIGN KEY (kind, about) REFERENCES staff (kind, id)) DEFAULT
                 """;
         try (Caller caller =
                 Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
@@ -1293,6 +1337,7 @@ final class TwinPairsTest {
                     "age(xid('3'::xid8))",
                     "age(('3'::xid8).xid)",
                     "age(('{3}'::_xid)[1])",
+                    "age(xidin('3'))",
                     "mxid_age('3')")) {
                 assertThat(caller.result("run_select", "sql", "SELECT " + age).errorCode())
                         .as(age)

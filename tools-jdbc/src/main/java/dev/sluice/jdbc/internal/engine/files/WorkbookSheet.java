@@ -59,7 +59,7 @@ final class WorkbookSheet {
     void stage(StagingWriter staging) throws IOException {
         try {
             List<SheetLine> sample = sample();
-            TableLayout layout = withGroupNames(TableLayout.find(sample, file.options()), sample);
+            TableLayout layout = withGroupNames(withMergedNames(TableLayout.find(sample, file.options())), sample);
             int firstColumn = sample.stream()
                     .filter(line -> line.number() >= layout.first().number()
                             && line.filled().size() > 1)
@@ -94,6 +94,21 @@ final class WorkbookSheet {
                         line.number(),
                         IntStream.range(0, width).mapToObj(line::cell).toList()))
                 .toList();
+    }
+
+    /** Gives a name that is merged across several columns of the header to each, so that a rule on it holds for all. */
+    private TableLayout withMergedNames(TableLayout layout) {
+        SheetLine header = layout.first();
+        List<String> labels = new ArrayList<>(header.cells());
+        for (CellRangeAddress range : merged) {
+            if (layout.hasHeader() && range.containsRow((int) header.number() - 1)) {
+                for (int i = range.getFirstColumn(); i <= Math.min(range.getLastColumn(), labels.size() - 1); i++) {
+                    labels.set(i, header.cell(range.getFirstColumn()));
+                }
+            }
+        }
+        return new TableLayout(
+                new SheetLine(header.number(), labels), layout.hasHeader(), layout.unitsLine(), layout.above());
     }
 
     /** Puts a name that is merged across several columns, right above the header, before the name of each. */

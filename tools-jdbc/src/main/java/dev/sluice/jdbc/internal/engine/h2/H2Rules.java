@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.h2;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.guard.Clearance;
 import dev.sluice.jdbc.internal.guard.Lookup;
+import dev.sluice.jdbc.internal.guard.Refusals;
 import dev.sluice.jdbc.internal.guard.SqlRules;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
@@ -14,7 +15,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 
-/** The standard's rules, and one more: a cast to a domain runs its checks, which could try a value on a hidden table. */
+/**
+ * The standard's rules, and the types that a restricted account cannot cast to: {@code regclass}, which looks a name up,
+ * and a domain whose checks could try a value on a hidden table.
+ */
 record H2Rules(SqlRules standard) implements SqlRules {
     /** A query names a type only with one of these. */
     private static final Set<String> CASTING = Words.setOf("cast :: convert table returning of");
@@ -24,7 +28,7 @@ record H2Rules(SqlRules standard) implements SqlRules {
             SELECT d.DOMAIN_NAME FROM INFORMATION_SCHEMA.DOMAINS d
             JOIN INFORMATION_SCHEMA.DOMAIN_CONSTRAINTS k ON k.DOMAIN_NAME = d.DOMAIN_NAME OR d.PARENT_DOMAIN_NAME IS NOT NULL
             JOIN INFORMATION_SCHEMA.CHECK_CONSTRAINTS c ON c.CONSTRAINT_NAME = k.CONSTRAINT_NAME
-            WHERE c.CHECK_CLAUSE LIKE '%"."%'""";
+            WHERE c.CHECK_CLAUSE LIKE '%"%'""";
 
     @Override
     public Syntax syntax() {
@@ -46,6 +50,9 @@ record H2Rules(SqlRules standard) implements SqlRules {
         List<String> closed =
                 lookup.rows(READING_DOMAINS).stream().map(row -> row.get(0)).toList();
         for (Token token : query.tokens()) {
+            if (token.isName() && token.value().equalsIgnoreCase("regclass")) {
+                throw Refusals.closedCatalog(token.value());
+            }
             if (token.isName() && closed.stream().anyMatch(token.value()::equalsIgnoreCase)) {
                 throw new ToolException(
                         ErrorCode.FORBIDDEN,

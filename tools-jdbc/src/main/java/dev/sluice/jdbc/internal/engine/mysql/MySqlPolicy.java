@@ -17,6 +17,7 @@ import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.math.BigDecimal;
@@ -37,6 +38,9 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
 
     private static final Map<String, String> WAYS_PAST_SUBQUERIES = Map.of(
             "FOR SYSTEM_TIME", "FOR SYSTEM_TIME", "DEFAULT (", "DEFAULT(column)", "ROWS EXAMINED", "ROWS EXAMINED");
+
+    /** A cast that holds a number at the end of its range, MariaDB's limit on recursion, and what makes megabytes of little. */
+    private static final Set<String> CUTTING = Words.setOf("decimal dec numeric recursive repeat space uncompress");
 
     private final Syntax syntax;
     private final BarrierConditions conditions;
@@ -72,6 +76,12 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     @Override
     public boolean searchesSafely(List<Field> columns, Literal words, boolean booleanMode) {
         return SearchWords.areSafe(columns, words.sql(), booleanMode);
+    }
+
+    @Override
+    public boolean mayCutValues(Query query) {
+        return query.tokens().stream()
+                .anyMatch(token -> token.isName() && CUTTING.contains(Words.lower(token.value())));
     }
 
     @Override
@@ -141,10 +151,7 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
         return 64;
     }
 
-    /**
-     * A comparison must not even warn, as one that converts a text may. Some warnings fail the call, and any can crowd
-     * such a one out of the server's list.
-     */
+    /** What only warns in a read, as a comparison that converts a text may, fails in a write. */
     @Override
     public boolean comparesSafely(Field column, Literal literal) {
         return switch (column.family()) {

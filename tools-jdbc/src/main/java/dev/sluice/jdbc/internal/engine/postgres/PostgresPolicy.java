@@ -38,13 +38,8 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     private static final String NO_SUCH_OBJECT = "42704";
     private static final String NO_SUCH_OPERATOR = "42883";
 
-    /** A plan names the partitions of a table, whose security is their parent's. */
-    private static final String ROW_SECURITY = """
-            WITH RECURSIVE family (oid) AS (
-              SELECT oid FROM pg_catalog.pg_class WHERE relname = ANY (?::name[])
-              UNION
-              SELECT inhparent FROM family JOIN pg_catalog.pg_inherits ON inhrelid = family.oid)
-            SELECT EXISTS (SELECT FROM family WHERE pg_catalog.row_security_active(oid))""";
+    private static final String ROW_SECURITY =
+            "SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid))";
 
     private final Syntax syntax;
 
@@ -63,9 +58,8 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public boolean securesRowsOf(Set<String> tables, Session session) throws SQLException {
-        Object names = tables.toArray(String[]::new);
-        return session.query(ROW_SECURITY, row -> row.getBoolean(1), names).get(0);
+    public boolean securesRows(Session session) throws SQLException {
+        return session.query(ROW_SECURITY, row -> row.getBoolean(1)).get(0);
     }
 
     @Override

@@ -131,6 +131,11 @@ public final class Narrowings {
                 .toList();
     }
 
+    /** Tells whether every barrier reads all of its table. */
+    public boolean isEmpty() {
+        return Stream.of(predicates, links, correlations, limits).allMatch(Map::isEmpty);
+    }
+
     /** Returns how many of a table's rows are needed, which is {@link Long#MAX_VALUE} for all. */
     public long mostRows(TableUse table) {
         return limits.getOrDefault(table, Long.MAX_VALUE);

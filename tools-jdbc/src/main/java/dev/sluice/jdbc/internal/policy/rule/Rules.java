@@ -137,4 +137,9 @@ public final class Rules {
     public Map<String, String> settings() {
         return Collections.unmodifiableMap(settings);
     }
+
+    /** Tells whether they give each transaction a database role or a setting. */
+    public boolean shapeTransactions() {
+        return databaseRole().isPresent() || !settings().isEmpty();
+    }
 }

@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
-    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob|string).*|enum.*");
+    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob).*|enum.*");
+    private static final Pattern UNTYPED = Pattern.compile("(?i).*(blob|binary).*|");
     private static final Pattern WIDE_NUMBER = Pattern.compile("(?i)(bigint|decimal|numeric).*");
 
     private final String home;
@@ -81,11 +82,11 @@ public final class KeyGraph {
         return incoming.getOrDefault(table, List.of());
     }
 
-    /** Returns another key on the same columns. Partitions may each declare one, and a value then means either table. */
+    /** Returns another key that shares a column. Partitions may each declare one, and a value then means either table. */
     Optional<ForeignKey> rivalOf(ForeignKey key) {
         return find(key.table()).stream()
                 .flatMap(table -> table.foreignKeys().stream())
-                .filter(other -> other.columns().equals(key.columns()) && !other.equals(key))
+                .filter(other -> !Collections.disjoint(other.columns(), key.columns()) && !other.equals(key))
                 .filter(other -> parents.values().stream().anyMatch(above -> above.contains(key.table())))
                 .findFirst();
     }
@@ -109,19 +110,24 @@ public final class KeyGraph {
                                 Math.min(
                                         key.columns().size(),
                                         key.targetColumns().size()))
-                        .anyMatch(i -> isConvertedToCompare(
+                        .anyMatch(i -> comparesLoosely(
                                 typeOf(key.target(), key.targetColumns().get(i)),
                                 typeOf(key.table(), key.columns().get(i))))
-                ? Optional.of("are of another type, in which two keys may be equal")
+                ? Optional.of("are of another type, in which two keys may be equal, or are periods")
                 : Optional.empty();
     }
 
-    /** As numbers, the texts 7 and 07 are equal. A text and a number are compared as floats, which have 16 digits. */
-    private static boolean isConvertedToCompare(String target, String source) {
+    /**
+     * As numbers, the texts 7 and 07 are equal, and SQLite keeps texts in a column of any type. A text and a number are
+     * compared as floats, which have 16 digits. A key's period need only overlap its target's.
+     */
+    private static boolean comparesLoosely(String target, String source) {
         boolean fromText = TEXT.matcher(source).matches();
-        return TEXT.matcher(target).matches()
-                ? !fromText && !source.isEmpty()
-                : fromText && WIDE_NUMBER.matcher(target).matches();
+        if (TEXT.matcher(target).matches() || UNTYPED.matcher(target).matches() || target.equalsIgnoreCase("any")) {
+            return !fromText && !UNTYPED.matcher(source).matches() && !source.equalsIgnoreCase(target);
+        }
+        return target.endsWith("range")
+                || (fromText && WIDE_NUMBER.matcher(target).matches());
     }
 
     /** Returns a column's type beneath any domain, or an empty text if it has none. */

@@ -212,6 +212,8 @@ final class WorkbookTest {
                                 + merged("A1:A2", "B1:B2", "C1:D1", "E1:E2", "A3:A4", "B3:B4", "E3:E4")))
                 .isEqualTo(
                         "[year, region, Q1 units, Q1 sales, budget] [[2026,'North',1,10,100],[2026,'North',2,20,null]]");
+        assertThat(read("pair", sheet(row("A1", "id", "ssn", null, "age"), row("A2", 1, 2, 3, 4)) + merged("B1:C1")))
+                .isEqualTo("[id, ssn, ssn_2, age] [[1,2,3,4]]");
     }
 
     @Test
