@@ -21,7 +21,8 @@ final class PostgresExtensionsTest {
         TestDatabase maps = with("postgis", "postgis_raster", "postgis_topology");
         maps.execute("""
                 CREATE TABLE places (id int, owner text, spot geometry(Point, 4326));
-                INSERT INTO places VALUES (1, 'a', 'POINT(0 0)'), (2, 'b', 'POINT(3 4)')""");
+                INSERT INTO places VALUES (1, 'a', 'POINT(0 0)'), (2, 'b', 'POINT(3 4)');
+                CREATE TABLE parcels (shape topology.topogeometry, id int)""");
         try (Caller open = Caller.of(maps.url());
                 Caller restricted = restricted(maps)) {
             for (Caller caller : List.of(open, restricted)) {
@@ -45,6 +46,8 @@ final class PostgresExtensionsTest {
             // A made-up topogeometry would fetch shapes from the topology's own tables.
             restricted.refused(
                     ErrorCode.FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT ST_Simplify(ROW(1, 1, 1, 1), 0)");
+            restricted.refused(
+                    ErrorCode.SQL_ERROR, "run_select", "sql", "SELECT shape FROM parcels UNION ALL SELECT '(1,1,1,1)'");
             restricted.refused(ErrorCode.FORBIDDEN, "run_select", "sql", "SELECT ST_AsText('(1,1,1,1)'::topogeometry)");
         }
     }

@@ -49,6 +49,11 @@ public interface Relations {
         return Map.of();
     }
 
+    /** Returns the partitions and child tables that declare a foreign key which their parent does not. */
+    default Set<TableName> childrenWithOwnKeys() throws SQLException {
+        return Set.of();
+    }
+
     /** Returns the tables that have children of their own kind, across which no key is unique as it is across partitions. */
     default Set<TableName> withChildTables() throws SQLException {
         return Set.of();

@@ -31,6 +31,7 @@ final class KeptRelations implements Relations {
         NAMED_IGNORING_CASE,
         FIELDS,
         ORIGINS,
+        CHILDREN_WITH_OWN_KEYS,
         WITH_CHILD_TABLES,
         PARENTS
     }
@@ -152,6 +153,11 @@ final class KeptRelations implements Relations {
     @Override
     public Set<TableName> withChildTables() throws SQLException {
         return answers().get(Question.WITH_CHILD_TABLES, relations::withChildTables);
+    }
+
+    @Override
+    public Set<TableName> childrenWithOwnKeys() throws SQLException {
+        return answers().get(Question.CHILDREN_WITH_OWN_KEYS, relations::childrenWithOwnKeys);
     }
 
     private Answers answers() throws SQLException {

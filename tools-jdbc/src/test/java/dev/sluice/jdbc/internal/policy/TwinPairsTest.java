@@ -721,6 +721,8 @@ final class TwinPairsTest {
                 SQLITE.createDatabase(schema.formatted("", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
                 SQLITE.createDatabase(
                         schema.formatted("blob", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "int", "7")),
+                SQLITE.createDatabase(
+                        schema.formatted("text", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "binary(16)", "7")),
                 POSTGRES.createDatabase(schema.formatted(
                         "varchar(9)", "INSERT INTO shops VALUES ('a ', 1), ('a', 2)", "char(9)", "'a'")),
                 POSTGRES.createDatabase(schema.formatted("int", child, "int", "7")))) {
@@ -1309,6 +1311,40 @@ final class TwinPairsTest {
             }
             caller.refused(
                     SQL_ERROR, "run_select", "sql", "SELECT CAST(id * 10 AS DECIMAL(2)) FROM events WHERE id = 50");
+            assertThat(caller.call("explain_select", "sql", "SELECT id AS space FROM events WHERE id = 50")
+                            .toString())
+                    .contains("index on id");
+        }
+    }
+
+    @Test
+    void noNumberMatchesTheTextOfAnotherTenant() {
+        String schema = "CREATE TABLE notes (org VARCHAR(9), id INT); INSERT INTO notes VALUES ('1', 1), ('01', 2)";
+        for (TestEngine engine : List.of(H2_IN_MEMORY, DUCKDB)) {
+            JdbcConnection connection =
+                    JdbcConnection.of(engine.createDatabase(schema).url());
+            Policy policy = Policy.open().rows("notes", "org IN (:org)");
+            try (Caller number = Ruled.by(connection, policy, Map.of("org", List.of(1)));
+                    Caller text = Ruled.by(connection, policy, Map.of("org", "1"))) {
+                number.refused(POLICY_ERROR, "run_select", "sql", "SELECT id FROM notes");
+                assertThat(text.rows("SELECT id FROM notes")).isEqualTo("[[1]]");
+            }
+        }
+    }
+
+    @Test
+    void aLookupIsExactUnderAnyCollation() {
+        String rows = "; INSERT INTO users VALUES ('ab'), ('Ab')";
+        for (TestDatabase database : List.of(
+                DUCKDB.createDatabase("CREATE TABLE users (code VARCHAR COLLATE NOCASE)" + rows),
+                H2_IN_MEMORY.createDatabase(
+                        "SET COLLATION ENGLISH STRENGTH PRIMARY; CREATE TABLE users (code VARCHAR(9))" + rows))) {
+            try (Caller caller = Ruled.by(
+                    database, Policy.open().mask("users.code", Mask.REDACT).lookup("users.code"))) {
+                assertThat(caller.call("preview_rows", "table", "users", "match", Map.of("code", "ab"))
+                                .path("rows"))
+                        .hasSize(1);
+            }
         }
     }
 
@@ -1318,12 +1354,16 @@ final class TwinPairsTest {
                 CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int, kind text, UNIQUE (kind, id));
                 CREATE TABLE notes (kind text, about int NOT NULL, body text) PARTITION BY LIST (kind);
                 CREATE TABLE org_notes PARTITION OF notes (FOREIGN KEY (about) REFERENCES orgs) FOR VALUES IN ('org');
-                CREATE TABLE staff_notes PARTITION OF notes (FOREIGN KEY (kind, about) REFERENCES staff (kind, id)) DEFAULT
+                CREATE TABLE staff_notes PARTITION OF notes (FOREIGN KEY (kind, about) REFERENCES staff (kind, id)) DEFAULT;
+                CREATE TABLE shifts (kind text, org int REFERENCES orgs, FOREIGN KEY (kind, org) REFERENCES staff (kind, id))
+                    PARTITION BY LIST (kind);
+                CREATE TABLE all_shifts PARTITION OF shifts DEFAULT
                 """;
         try (Caller caller =
                 Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM notes");
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM staff_notes");
+            assertThat(caller.rows("SELECT * FROM shifts")).isEqualTo("[]");
         }
     }
 

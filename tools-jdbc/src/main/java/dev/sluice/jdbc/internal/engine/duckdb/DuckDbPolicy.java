@@ -7,8 +7,10 @@ import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -89,6 +91,17 @@ public final class DuckDbPolicy implements PolicyDialect {
     @Override
     public boolean keysPointToOneRow() {
         return true;
+    }
+
+    @Override
+    public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
+        return new UnlikeAttributes(rule, syntax(), attributes).besideText(columns);
+    }
+
+    /** A cast to text keeps a column's collation. */
+    @Override
+    public String sortKey(String column) {
+        return "encode(CAST(" + column + " AS VARCHAR))";
     }
 
     @Override

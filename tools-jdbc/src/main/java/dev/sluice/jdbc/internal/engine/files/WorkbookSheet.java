@@ -96,19 +96,25 @@ final class WorkbookSheet {
                 .toList();
     }
 
-    /** Gives a name that is merged across several columns of the header to each, so that a rule on it holds for all. */
+    /** Gives a name that is merged across several columns, in the header or above it, to each, so that a rule on it holds for all. */
     private TableLayout withMergedNames(TableLayout layout) {
-        SheetLine header = layout.first();
-        List<String> labels = new ArrayList<>(header.cells());
+        return new TableLayout(
+                layout.hasHeader() ? spread(layout.first()) : layout.first(),
+                layout.hasHeader(),
+                layout.unitsLine(),
+                layout.above().stream().map(this::spread).toList());
+    }
+
+    private SheetLine spread(SheetLine line) {
+        List<String> cells = new ArrayList<>(line.cells());
         for (CellRangeAddress range : merged) {
-            if (layout.hasHeader() && range.containsRow((int) header.number() - 1)) {
-                for (int i = range.getFirstColumn(); i <= Math.min(range.getLastColumn(), labels.size() - 1); i++) {
-                    labels.set(i, header.cell(range.getFirstColumn()));
+            if (range.containsRow((int) line.number() - 1)) {
+                for (int i = range.getFirstColumn(); i <= Math.min(range.getLastColumn(), cells.size() - 1); i++) {
+                    cells.set(i, line.cell(range.getFirstColumn()));
                 }
             }
         }
-        return new TableLayout(
-                new SheetLine(header.number(), labels), layout.hasHeader(), layout.unitsLine(), layout.above());
+        return new SheetLine(line.number(), cells, line.numeric());
     }
 
     /** Puts a name that is merged across several columns, right above the header, before the name of each. */

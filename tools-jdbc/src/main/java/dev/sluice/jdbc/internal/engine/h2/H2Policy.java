@@ -10,11 +10,14 @@ import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
+import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** How policy is applied on H2: by the cautious defaults, in H2's spelling. */
@@ -57,6 +60,12 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
                 && (one.family() == Comparability.TEXT || one.type().equals(other.type()));
     }
 
+    /** Texts compare under the database's collation, which may ignore case. */
+    @Override
+    public String sortKey(String column) {
+        return "STRINGTOUTF8(CAST(" + column + " AS VARCHAR))";
+    }
+
     /** Bytes that are no valid text all have one text. H2 can sort a value of any type, and none fails to. */
     @Override
     public List<String> sortKeys(String column, Comparability family) {
@@ -72,6 +81,11 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
     @Override
     public boolean keysPointToOneRow() {
         return true;
+    }
+
+    @Override
+    public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
+        return new UnlikeAttributes(rule, syntax(), attributes).besideText(columns);
     }
 
     @Override

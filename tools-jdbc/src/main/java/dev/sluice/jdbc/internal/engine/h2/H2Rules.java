@@ -44,16 +44,17 @@ record H2Rules(SqlRules standard) implements SqlRules {
     public void checkFunctions(Query query, Clearance clearance, Lookup lookup) throws SQLException {
         standard.checkFunctions(query, clearance, lookup);
         if (!clearance.restricted()
-                || query.tokens().stream().noneMatch(token -> CASTING.contains(Words.lower(token.value())))) {
+                || query.tokens().stream().noneMatch(token -> CASTING.contains(Words.fold(token.value())))) {
             return;
         }
-        List<String> closed =
-                lookup.rows(READING_DOMAINS).stream().map(row -> row.get(0)).toList();
+        List<String> closed = lookup.rows(READING_DOMAINS).stream()
+                .map(row -> Words.fold(row.get(0)))
+                .toList();
         for (Token token : query.tokens()) {
-            if (token.isName() && token.value().equalsIgnoreCase("regclass")) {
+            if (token.isName() && Words.fold(token.value()).equals("regclass")) {
                 throw Refusals.closedCatalog(token.value());
             }
-            if (token.isName() && closed.stream().anyMatch(token.value()::equalsIgnoreCase)) {
+            if (token.isName() && closed.contains(Words.fold(token.value()))) {
                 throw new ToolException(
                         ErrorCode.FORBIDDEN,
                         "The domain " + Texts.quote(token.value())

@@ -3,14 +3,13 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,16 +17,12 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Finds an attribute that a rule compares with a column of another kind. MySQL would make numbers of
- * both. It would take the text {@code 2nd} for tenant 2, {@code none} for tenant 0, and false for almost any text.
+ * Finds an attribute that MySQL would compare as a float. It would round a long number, and take the text {@code 2nd} for
+ * tenant 2, {@code none} for tenant 0, and false for almost any text.
  */
 final class LooseComparisons {
-    private static final Set<String> COMPARING = Words.setOf("= <> != <=> < <= > >= IN BETWEEN NOT (");
-
     private static final Set<String> BOUNDARIES = Words.setOf("AND OR WHERE ON JOIN UNION");
     private static final Map<String, Character> SIGNS =
             Map.of("(", '(', ")", ')', ".", '.', "=", '=', "<=>", '=', "<>", '=', "!=", '=');
@@ -41,34 +36,17 @@ final class LooseComparisons {
     /** Describes the first such comparison in a rule over these columns. */
     static Optional<String> find(
             String rule, Syntax syntax, Function<String, Optional<Object>> attributes, List<Field> columns) {
-        List<Fragments.Parameter> parameters = Fragments.parameters(rule, syntax);
-        List<Token> tokens = Lexer.tokens(rule, syntax).stream()
-                .filter(token ->
-                        parameters.stream().noneMatch(each -> each.span().contains(token.span())))
-                .toList();
-        for (Fragments.Parameter parameter : parameters) {
-            List<?> values = attributes.apply(parameter.name()).stream()
-                    .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
-                    .toList();
+        UnlikeAttributes read = new UnlikeAttributes(rule, syntax, attributes);
+        for (Fragments.Parameter parameter : read.parameters()) {
+            List<?> values = read.valuesOf(parameter);
             if (values.stream().anyMatch(LooseComparisons::isLongNumber)
-                    && !isComparedExactly(parameter, values.size(), tokens, columns)) {
+                    && !isComparedExactly(parameter, values.size(), read.tokens(), columns)) {
                 return Optional.of(
                         "has the attribute " + Texts.quote(parameter.name()) + ", a number of over 15 digits,"
                                 + " where it would be rounded. Compare it directly with a column of integers or text");
             }
-            Set<Comparability> unlike =
-                    values.stream().flatMap(value -> unlike(value).stream()).collect(Collectors.toSet());
-            for (String name : comparedWith(parameter, tokens)) {
-                for (Field column : columns) {
-                    if (unlike.contains(column.family()) && column.name().equalsIgnoreCase(name)) {
-                        return Optional.of("compares the "
-                                + Words.lower(column.family().name()) + " " + Texts.quote(name) + " with the attribute "
-                                + Texts.quote(parameter.name()) + ", which is not one");
-                    }
-                }
-            }
         }
-        return Optional.empty();
+        return read.find(columns, LooseComparisons::isUnlike);
     }
 
     private static boolean isLongNumber(Object value) {
@@ -108,48 +86,9 @@ final class LooseComparisons {
                                                 || (values == 1 && column.type().startsWith("decimal")))));
     }
 
-    /** Returns the family of columns that a value must not be compared with. */
-    private static Optional<Comparability> unlike(Object value) {
-        if (value instanceof String text && !text.matches("-?\\d+(\\.\\d+)?")) {
-            return Optional.of(Comparability.NUMBER);
-        }
-        return value instanceof Boolean ? Optional.of(Comparability.TEXT) : Optional.empty();
-    }
-
-    /** Returns the names that stand across a comparison from a parameter. */
-    private static List<String> comparedWith(Fragments.Parameter parameter, List<Token> tokens) {
-        List<Token> before = new ArrayList<>(tokens.stream()
-                .filter(token -> token.end() <= parameter.span().start())
-                .toList());
-        Collections.reverse(before);
-        List<Token> after = tokens.stream()
-                .filter(token -> token.start() >= parameter.span().end())
-                .toList();
-        List<String> names = new ArrayList<>();
-        across(pastEarlierValues(before)).findFirst().ifPresent(token -> names.add(token.value()));
-        across(after)
-                .limit(3)
-                .takeWhile(token -> token.isName() || token.is("."))
-                .forEach(token -> names.add(token.value()));
-        return names;
-    }
-
-    /** Moves back from a later value of a list, or from the upper end of a range, to where that begins. */
-    private static List<Token> pastEarlierValues(List<Token> outward) {
-        List<Token> values = outward.stream()
-                .takeWhile(token -> token.is("AND") || token.is("NULL") || !(token.isName() || token.is("(")))
-                .toList();
-        List<Token> rest = outward.subList(values.size(), outward.size());
-        boolean inList = rest.size() > 1 && rest.get(0).is("(") && rest.get(1).is("IN");
-        boolean inRange = !rest.isEmpty()
-                && rest.get(0).is("BETWEEN")
-                && values.stream().filter(token -> token.is("AND")).count() < 2;
-        return inList || inRange ? rest : outward;
-    }
-
-    private static Stream<Token> across(List<Token> outward) {
-        boolean compares =
-                !outward.isEmpty() && COMPARING.contains(outward.get(0).key());
-        return compares ? outward.stream().dropWhile(token -> COMPARING.contains(token.key())) : Stream.empty();
+    private static boolean isUnlike(Object value, Comparability family) {
+        return family == Comparability.NUMBER
+                ? value instanceof String text && !text.matches("-?\\d+(\\.\\d+)?")
+                : family == Comparability.TEXT && value instanceof Boolean;
     }
 }

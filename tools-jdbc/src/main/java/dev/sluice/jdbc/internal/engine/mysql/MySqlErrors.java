@@ -21,6 +21,11 @@ final class MySqlErrors {
     private static final int NO_SUCH_TABLE = 1146;
     private static final int AMBIGUOUS_COLUMN = 1052;
     private static final int READ_ONLY_TRANSACTION = 1792;
+    private static final int NO_FULL_TEXT = 1214;
+
+    private static final String SEARCH_HINT =
+            "MATCH needs a stored table, and no subquery. Under a row filter it works only in WHERE, for plain words, and"
+                    + " not beside a cast to DECIMAL or a recursion. LIKE works anywhere.";
 
     private static final Pattern CONNECTION_ID = Pattern.compile("^\\(conn=\\d+\\) ");
     private static final Pattern QUOTED = Pattern.compile("'(.*)' ", Pattern.DOTALL);
@@ -38,6 +43,9 @@ final class MySqlErrors {
         Matcher table = QUOTED.matcher(message);
         if (failure.getErrorCode() == NO_SUCH_TABLE && table.find()) {
             return new EngineError(ErrorCode.NOT_FOUND, message, null, failure.getSQLState(), null, table.group(1));
+        }
+        if (failure.getErrorCode() == NO_FULL_TEXT) {
+            return new EngineError(ErrorCode.SQL_ERROR, message, SEARCH_HINT, failure.getSQLState(), null, null);
         }
         return EngineError.of(
                 codeOf(failure.getErrorCode(), requireNonNullElse(failure.getSQLState(), "")), message, failure);

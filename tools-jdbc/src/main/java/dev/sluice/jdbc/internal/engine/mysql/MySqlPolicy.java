@@ -39,8 +39,11 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     private static final Map<String, String> WAYS_PAST_SUBQUERIES = Map.of(
             "FOR SYSTEM_TIME", "FOR SYSTEM_TIME", "DEFAULT (", "DEFAULT(column)", "ROWS EXAMINED", "ROWS EXAMINED");
 
-    /** A cast that holds a number at the end of its range, MariaDB's limit on recursion, and what makes megabytes of little. */
-    private static final Set<String> CUTTING = Words.setOf("decimal dec numeric recursive repeat space uncompress");
+    /** The types that hold a number at the end of their range, and the word for MariaDB's limit on recursion. */
+    private static final Set<String> CUTTING_WORDS = Words.setOf("decimal dec numeric float recursive");
+
+    /** The same before a parenthesis, and the functions that make megabytes of little. */
+    private static final Set<String> CUTTING_CALLS = Words.setOf("double real json_table repeat space uncompress");
 
     private final Syntax syntax;
     private final BarrierConditions conditions;
@@ -81,7 +84,10 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     @Override
     public boolean mayCutValues(Query query) {
         return query.tokens().stream()
-                .anyMatch(token -> token.isName() && CUTTING.contains(Words.lower(token.value())));
+                .filter(token -> token.kind() == Token.Kind.WORD)
+                .anyMatch(token -> CUTTING_WORDS.contains(Words.lower(token.value()))
+                        || (CUTTING_CALLS.contains(Words.lower(token.value()))
+                                && query.from(token.end()).is("(")));
     }
 
     @Override

@@ -117,6 +117,11 @@ final class PostgresRelations implements Relations {
             WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
             """;
 
+    private static final String CHILDREN_WITH_OWN_KEYS = """
+            SELECT n.nspname, c.relname FROM pg_catalog.pg_inherits i
+            JOIN pg_catalog.pg_class c ON c.oid = i.inhrelid JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            WHERE EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND contype = 'f' AND conparentid = 0)""";
+
     private static final String WITH_CHILD_TABLES = """
             SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
             WHERE c.relkind IN ('r', 'f') AND c.oid IN (SELECT inhparent FROM pg_catalog.pg_inherits)
@@ -247,6 +252,11 @@ final class PostgresRelations implements Relations {
     @Override
     public Set<TableName> withChildTables() throws SQLException {
         return Set.copyOf(session.query(WITH_CHILD_TABLES, row -> name(row, 1)));
+    }
+
+    @Override
+    public Set<TableName> childrenWithOwnKeys() throws SQLException {
+        return Set.copyOf(session.query(CHILDREN_WITH_OWN_KEYS, row -> name(row, 1)));
     }
 
     /** Runs a query over the oids of tables that were found before, whose first column is one of them. */

@@ -29,7 +29,8 @@ final class PostgresTypes {
 
     /**
      * A condition on a type {@code t}, which follows domains, arrays, ranges and composites to what they are made of. A
-     * domain's check that calls a function of the database's own could read anything too.
+     * domain's check that calls a function of the database's own could read anything too, and so could a composite's cast, as
+     * that of {@code topogeometry} does for whatever ids a caller puts into it.
      */
     static final String TELLS_OF_CATALOG = """
             EXISTS (
@@ -47,6 +48,8 @@ final class PostgresTypes {
                  OR (SELECT relkind <> 'c' OR EXISTS (SELECT FROM pg_catalog.pg_depend WHERE refclassid = 'pg_catalog.pg_type'::pg_catalog.regclass
                        AND refobjid = p.oid AND classid = r.tableoid AND objsubid = 0 AND deptype = 'n')
                      FROM pg_catalog.pg_class r WHERE oid = p.typrelid)
+                 OR (p.typtype = 'c' AND EXISTS (SELECT FROM pg_catalog.pg_cast JOIN pg_catalog.pg_proc f ON f.oid = castfunc
+                       WHERE castsource = p.oid AND f.provolatile <> 'i'))
                  OR (p.oid >= 16384 AND %s))""";
 
     /** A condition on a type {@code p}. */

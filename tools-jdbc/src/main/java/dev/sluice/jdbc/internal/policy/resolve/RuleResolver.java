@@ -129,8 +129,7 @@ public final class RuleResolver {
         return new KeyGraph(
                 home,
                 catalog.outline(schemas),
-                snapshot.relations().parents(),
-                snapshot.relations().withChildTables(),
+                snapshot.relations(),
                 dialect.policy().keysPointToOneRow());
     }
 

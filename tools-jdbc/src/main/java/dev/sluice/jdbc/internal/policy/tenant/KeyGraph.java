@@ -5,7 +5,9 @@ import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.TablePattern;
+import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,18 +18,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
-    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob).*|enum.*");
-    private static final Pattern UNTYPED = Pattern.compile("(?i).*(blob|binary).*|");
+    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob).*|enum\\(.*");
+    private static final Pattern UNTYPED = Pattern.compile("(?i).*blob.*|");
+    private static final Pattern BINARY = Pattern.compile("(?i).*binary.*");
+    private static final Pattern FLOAT = Pattern.compile("(?i).*(float|double|real).*");
     private static final Pattern WIDE_NUMBER = Pattern.compile("(?i)(bigint|decimal|numeric).*");
 
     private final String home;
     private final boolean keysPointToOneRow;
     private final Map<TableName, List<TableName>> parents;
     private final Set<TableName> withChildTables;
+    private final Set<TableName> withKeysOfPartitions;
     private final Map<TableName, Table> tables = new TreeMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
@@ -35,20 +41,16 @@ public final class KeyGraph {
      * Returns the graph of some tables.
      *
      * @param home the default schema
-     * @param parents the direct parents of each partition and child table
-     * @param withChildTables the tables whose keys their children may repeat
      * @param keysPointToOneRow whether the engine sees to that for every key
      */
-    public KeyGraph(
-            String home,
-            List<Table> outline,
-            Map<TableName, List<TableName>> parents,
-            Set<TableName> withChildTables,
-            boolean keysPointToOneRow) {
-        this.withChildTables = withChildTables;
-        this.keysPointToOneRow = keysPointToOneRow;
+    public KeyGraph(String home, List<Table> outline, Relations relations, boolean keysPointToOneRow)
+            throws SQLException {
         this.home = home;
-        this.parents = parents;
+        this.keysPointToOneRow = keysPointToOneRow;
+        this.parents = relations.parents();
+        this.withChildTables = relations.withChildTables();
+        this.withKeysOfPartitions =
+                relations.childrenWithOwnKeys().stream().map(this::topmost).collect(Collectors.toSet());
         for (Table table : outline) {
             if (!parents.containsKey(table.name())) {
                 tables.put(table.name(), table);
@@ -87,7 +89,7 @@ public final class KeyGraph {
         return find(key.table()).stream()
                 .flatMap(table -> table.foreignKeys().stream())
                 .filter(other -> !Collections.disjoint(other.columns(), key.columns()) && !other.equals(key))
-                .filter(other -> parents.values().stream().anyMatch(above -> above.contains(key.table())))
+                .filter(other -> withKeysOfPartitions.contains(key.table()))
                 .findFirst();
     }
 
@@ -118,16 +120,25 @@ public final class KeyGraph {
     }
 
     /**
-     * As numbers, the texts 7 and 07 are equal, and SQLite keeps texts in a column of any type. A text and a number are
-     * compared as floats, which have 16 digits. A key's period need only overlap its target's.
+     * As numbers, the texts 7 and 07 are equal, and SQLite keeps texts in a column that has no type. A float has too few
+     * digits for a key, and a text and a number are compared as floats. A key's period need only overlap its target's.
      */
     private static boolean comparesLoosely(String target, String source) {
-        boolean fromText = TEXT.matcher(source).matches();
+        if (target.equalsIgnoreCase(source)) {
+            return target.endsWith("range");
+        }
+        boolean fromText =
+                TEXT.matcher(source).matches() || UNTYPED.matcher(source).matches();
+        if (BINARY.matcher(target).matches()) {
+            return !fromText && !BINARY.matcher(source).matches();
+        }
         if (TEXT.matcher(target).matches() || UNTYPED.matcher(target).matches() || target.equalsIgnoreCase("any")) {
-            return !fromText && !UNTYPED.matcher(source).matches() && !source.equalsIgnoreCase(target);
+            return !fromText;
         }
         return target.endsWith("range")
-                || (fromText && WIDE_NUMBER.matcher(target).matches());
+                || FLOAT.matcher(source).matches()
+                || (TEXT.matcher(source).matches()
+                        && WIDE_NUMBER.matcher(target).matches());
     }
 
     /** Returns a column's type beneath any domain, or an empty text if it has none. */
