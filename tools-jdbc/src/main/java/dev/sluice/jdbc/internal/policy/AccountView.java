@@ -21,12 +21,6 @@ public interface AccountView extends Catalog {
     /** Tells whether any table, column, value or row is kept from the account. */
     boolean isRestricted();
 
-    /**
-     * Tells whether the account has a policy, and the engine's own security keeps rows from it too. A plan's figures could
-     * then count those, even if it names none of their tables.
-     */
-    boolean isUnderRowSecurity() throws SQLException;
-
     /** Returns a key that two views share only if they show the same tables and columns of one catalog. */
     Object cacheKey() throws SQLException;
 

@@ -127,8 +127,7 @@ final class OpenView implements AccountView {
         return false;
     }
 
-    @Override
-    public boolean isUnderRowSecurity() throws SQLException {
+    private boolean isUnderRowSecurity() throws SQLException {
         return guard.rules().shapeTransactions() && dialect.policy().securesRows(session);
     }
 
@@ -175,13 +174,13 @@ final class OpenView implements AccountView {
         }
 
         @Override
-        public PlanNode plan(PlanNode reported) {
-            return reported;
+        public PlanNode plan(PlanNode reported) throws SQLException {
+            return isUnderRowSecurity() ? reported.shape() : reported;
         }
 
         @Override
-        public boolean showsEstimates() {
-            return true;
+        public boolean showsEstimates() throws SQLException {
+            return !isUnderRowSecurity();
         }
 
         @Override

@@ -23,7 +23,7 @@ public interface ReadyQuery {
     PlanNode plan(PlanNode reported) throws SQLException;
 
     /** Tells whether the planner's figures may be shown, which they may not when they count filtered-out rows. */
-    boolean showsEstimates();
+    boolean showsEstimates() throws SQLException;
 
     /** Tells whether the engine's warnings may bear on the reply, which they may not if the caller chose the hidden rows met. */
     boolean heedsWarnings();

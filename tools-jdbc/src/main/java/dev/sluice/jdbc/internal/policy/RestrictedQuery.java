@@ -186,12 +186,12 @@ final class RestrictedQuery implements ResolvedRead {
 
         @Override
         public PlanNode plan(PlanNode reported) throws SQLException {
-            return new PlanFilter(query, narrowings, dialect.policy(), visible).filter(reported);
+            return new PlanFilter(query, narrowings, dialect.policy(), visible, !showsEstimates()).filter(reported);
         }
 
         @Override
-        public boolean showsEstimates() {
-            return !resolved.isRuled();
+        public boolean showsEstimates() throws SQLException {
+            return !resolved.isRuled() && !dialect.policy().securesRows(session);
         }
 
         @Override

@@ -245,11 +245,6 @@ final class RestrictedView implements AccountView {
     }
 
     @Override
-    public boolean isUnderRowSecurity() throws SQLException {
-        return dialect.policy().securesRows(snapshot.session());
-    }
-
-    @Override
     public Optional<String> filteredRows(TableName table) throws SQLException {
         RuledTable ruled = rules().tables().compile(exposure(table));
         return ruled.filter().map(filter -> "SELECT * FROM " + ruled.from() + " WHERE " + filter);

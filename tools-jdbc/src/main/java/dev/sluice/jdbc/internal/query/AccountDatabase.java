@@ -241,8 +241,7 @@ public final class AccountDatabase {
             if (analyze) {
                 checkCost(query);
             }
-            PlanNode plan = query.plan(planner.explain(session, query.sql(), analyze));
-            return view.isUnderRowSecurity() ? plan.shape() : plan;
+            return query.plan(planner.explain(session, query.sql(), analyze));
         });
     }
 
@@ -253,10 +252,9 @@ public final class AccountDatabase {
         }
         double cost = dialect.planner().explain(session, query.sql(), false).totalCost();
         if (cost > limit.getAsDouble()) {
-            boolean shown = query.showsEstimates() && !view.isUnderRowSecurity();
             throw new ToolException(
                     ErrorCode.TOO_EXPENSIVE,
-                    "The planner's estimate" + (shown ? " of " + plain(cost) : "")
+                    "The planner's estimate" + (query.showsEstimates() ? " of " + plain(cost) : "")
                             + " is over the max_cost of " + plain(limit.getAsDouble())
                             + ". Filter on indexed columns or add a LIMIT; explain_select shows where the work is.");
         }

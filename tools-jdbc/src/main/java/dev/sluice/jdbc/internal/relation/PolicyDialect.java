@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 
 /**
  * How policy is applied on one engine. It holds no state. A default that allows something is the cautious choice. One
@@ -225,12 +224,8 @@ public interface PolicyDialect {
         return syntax().literal(value);
     }
 
-    /**
-     * Says what is wrong with a rule that the engine would take, and read otherwise than its author meant.
-     *
-     * @param columns those of every table that it reads
-     */
-    default Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
+    /** Says what is wrong with a rule that the engine would take, and read otherwise than its author meant. */
+    default Optional<String> faultIn(AttributeUses rule) {
         return Optional.empty();
     }
 
@@ -239,7 +234,7 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether the engine's own security keeps some table's rows from the session. */
+    /** Tells whether the engine's own security keeps back rows of any table. A plan's figures could then count those, even if it names none of their tables. */
     default boolean securesRows(Session session) throws SQLException {
         return false;
     }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.relation;
 
+import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -49,9 +50,9 @@ public interface Relations {
         return Map.of();
     }
 
-    /** Returns the partitions and child tables that declare a foreign key which their parent does not. */
-    default Set<TableName> childrenWithOwnKeys() throws SQLException {
-        return Set.of();
+    /** Returns the foreign keys that partitions and child tables declare for themselves. */
+    default List<ForeignKey> keysOfChildren() throws SQLException {
+        return List.of();
     }
 
     /** Returns the tables that have children of their own kind, across which no key is unique as it is across partitions. */

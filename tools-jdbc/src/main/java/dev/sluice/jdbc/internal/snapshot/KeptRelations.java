@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.snapshot;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.sluice.jdbc.internal.catalog.CatalogVersions.Extent;
+import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Origin;
@@ -31,7 +32,7 @@ final class KeptRelations implements Relations {
         NAMED_IGNORING_CASE,
         FIELDS,
         ORIGINS,
-        CHILDREN_WITH_OWN_KEYS,
+        KEYS_OF_CHILDREN,
         WITH_CHILD_TABLES,
         PARENTS
     }
@@ -156,8 +157,8 @@ final class KeptRelations implements Relations {
     }
 
     @Override
-    public Set<TableName> childrenWithOwnKeys() throws SQLException {
-        return answers().get(Question.CHILDREN_WITH_OWN_KEYS, relations::childrenWithOwnKeys);
+    public List<ForeignKey> keysOfChildren() throws SQLException {
+        return answers().get(Question.KEYS_OF_CHILDREN, relations::keysOfChildren);
     }
 
     private Answers answers() throws SQLException {

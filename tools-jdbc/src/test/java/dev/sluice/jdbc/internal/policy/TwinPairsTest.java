@@ -28,6 +28,7 @@ import dev.sluice.jdbc.testing.TestDatabase;
 import dev.sluice.jdbc.testing.TestEngine;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -1279,11 +1280,13 @@ final class TwinPairsTest {
     void h2ReadsNoTableThroughAnOddNameAFunctionOrARegclass() {
         String schema = """
                 SET MODE PostgreSQL; CREATE TABLE löhne (pay INT); CREATE DOMAIN paid AS INT CHECK (VALUE IN (SELECT pay FROM löhne));
-                CREATE ALIAS peek FOR 'java.lang.Integer.signum'; CREATE TABLE tags (k INT, g INT GENERATED ALWAYS AS (peek(k)));
+                CREATE ALIAS peek FOR 'java.lang.Integer.signum'; CREATE TABLE tags (k INT, g INT GENERATED ALWAYS AS (peek(k)),
+                    "pay\\2024" INT, yearly INT GENERATED ALWAYS AS ("pay\\2024" * 12));
                 INSERT INTO tags (k) VALUES (5)
                 """;
-        try (Caller caller =
-                Ruled.by(H2_IN_MEMORY.createDatabase(schema), Policy.open().hideTables("löhne"))) {
+        try (Caller caller = Ruled.by(
+                H2_IN_MEMORY.createDatabase(schema),
+                Policy.open().hideTables("löhne").hideColumns("tags.pay*"))) {
             caller.refused(FORBIDDEN, "run_select", "sql", "SELECT CAST(5 AS paid)");
             caller.refused(FORBIDDEN, "run_select", "sql", "SELECT 'TAGS'::regclass");
             assertThat(caller.rows("SELECT * FROM tags")).isEqualTo("[[5]]");
@@ -1364,6 +1367,58 @@ final class TwinPairsTest {
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM notes");
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM staff_notes");
             assertThat(caller.rows("SELECT * FROM shifts")).isEqualTo("[]");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"VARBINARY(30), false", "DOUBLE, false", "VARCHAR(30), false", "INT UNSIGNED, true", "DECIMAL(20), true"
+    })
+    void aKeyToANumberIsFollowedOnlyFromAnExactOne(String type, boolean isFollowed) {
+        TestDatabase database = MARIADB.createDatabase(
+                "CREATE TABLE orgs (id BIGINT PRIMARY KEY); CREATE TABLE notes (org " + type + ")");
+        Tenant tenant = Tenant.of("orgs.id", "tenant").via("notes", "org", "orgs.id");
+        try (Caller caller = Ruled.by(database, Policy.open().tenant(tenant))) {
+            assertThat(caller.result("run_select", "sql", "SELECT 1 FROM notes").errorCode())
+                    .isEqualTo(isFollowed ? Optional.empty() : Optional.of(POLICY_ERROR));
+        }
+    }
+
+    @Test
+    void aParentsKeyDoesNotOwnTheChildThatHasAnother() {
+        String schema = """
+                CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int PRIMARY KEY); CREATE TABLE base (id int);
+                CREATE TABLE notes (about int REFERENCES orgs); CREATE TABLE pins (about int REFERENCES orgs);
+                CREATE TABLE staff_notes (extra text, FOREIGN KEY (about) REFERENCES staff) INHERITS (base, notes);
+                CREATE TABLE old_pins (FOREIGN KEY (about) REFERENCES orgs) INHERITS (pins)
+                """;
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
+            assertThat(PolicyFixture.tables(caller)).containsExactly("orgs", "pins");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "org = :one | false",
+                "loose = :one | false",
+                "team = :padded | false",
+                ":one = team AND org <> 'z' | true",
+                "team IN (SELECT id FROM teams WHERE id = :one) | true",
+                "EXISTS (SELECT 1 FROM teams t WHERE t.id IN (:one)) | true",
+                "EXISTS (SELECT 1 FROM teams t WHERE notes.org = :one) | false",
+                "team IN (SELECT id FROM teams) AND id = :one | false"
+            })
+    void anAttributeIsJudgedByTheColumnThatItMeets(String rule, boolean isSound) {
+        JdbcConnection connection = JdbcConnection.of(H2_IN_MEMORY
+                .createDatabase(
+                        "CREATE TABLE teams (id INT); CREATE TABLE notes (id VARCHAR(9), org VARCHAR(9), loose VARCHAR_IGNORECASE(9), team INT)")
+                .url());
+        try (Caller caller =
+                Ruled.by(connection, Policy.open().rows("notes", rule), Map.of("one", 1, "padded", "01"))) {
+            assertThat(caller.result("run_select", "sql", "SELECT 1 FROM notes").errorCode())
+                    .isEqualTo(isSound ? Optional.empty() : Optional.of(POLICY_ERROR));
         }
     }
 

@@ -1,16 +1,15 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
 import dev.sluice.jdbc.internal.catalog.TableColumn;
+import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
 import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relations;
-import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Syntax;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -94,8 +93,8 @@ public final class DuckDbPolicy implements PolicyDialect {
     }
 
     @Override
-    public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
-        return new UnlikeAttributes(rule, syntax(), attributes).besideText(columns);
+    public Optional<String> faultIn(AttributeUses rule) {
+        return rule.textBesideNumber();
     }
 
     /** A cast to text keeps a column's collation. */

@@ -11,6 +11,7 @@ import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
 import dev.sluice.jdbc.internal.engine.files.ImportResult.ImportedColumn;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -189,7 +190,7 @@ final class ParquetLoader {
 
     /** Returns what the file calls a column. DuckDB calls the second of two of one name {@code name_1}. */
     private static String label(String name, List<SchemaField> fields) {
-        String stem = name.replaceFirst("_\\d+$", "");
+        String stem = stem(name);
         Set<String> labels = fields.stream().map(SchemaField::column).collect(toSet());
         return !labels.contains(name)
                         || labels.stream().filter(stem::equalsIgnoreCase).count() > 1
@@ -229,6 +230,30 @@ final class ParquetLoader {
                 label,
                 note,
                 refusal,
-                new Field.Inferred(inSomeParts || isCast, List.of(), null, false, isCast));
+                new Field.Inferred(
+                        inSomeParts || isCast, repeatsAName(fields) ? stems(name) : List.of(), null, false, isCast));
+    }
+
+    /** Tells whether some part has two columns of one name, so that any numbered name may be DuckDB's own. */
+    private static boolean repeatsAName(List<SchemaField> fields) {
+        Set<String> inPart = new HashSet<>();
+        for (SchemaField field : fields) {
+            if (field.path().isEmpty()) {
+                inPart.clear();
+            } else if (field.path().size() == 1 && !inPart.add(Words.fold(field.column()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<String> stems(String name) {
+        return Stream.iterate(name, each -> each.matches("(?s).*_\\d+"), ParquetLoader::stem)
+                .map(ParquetLoader::stem)
+                .toList();
+    }
+
+    private static String stem(String name) {
+        return name.replaceFirst("_\\d+$", "");
     }
 }

@@ -102,7 +102,14 @@ final class WorkbookSheet {
                 layout.hasHeader() ? spread(layout.first()) : layout.first(),
                 layout.hasHeader(),
                 layout.unitsLine(),
-                layout.above().stream().map(this::spread).toList());
+                layout.above().stream()
+                        .map(line -> isTitle(line, layout.first()) ? line : spread(line))
+                        .toList());
+    }
+
+    /** Tells whether a line stands over the whole table, and not over some of its columns. */
+    private static boolean isTitle(SheetLine line, SheetLine header) {
+        return line.filled().size() == 1 && line.indent() <= header.indent();
     }
 
     private SheetLine spread(SheetLine line) {
@@ -123,9 +130,7 @@ final class WorkbookSheet {
         Optional<SheetLine> above = sample.stream()
                 .filter(line -> line.number() == header.number() - 1)
                 .findFirst();
-        if (!layout.hasHeader()
-                || above.isEmpty()
-                || (above.get().filled().size() == 1 && above.get().indent() <= header.indent())) {
+        if (!layout.hasHeader() || above.isEmpty() || isTitle(above.get(), header)) {
             return layout;
         }
         List<String> labels = new ArrayList<>(header.cells());

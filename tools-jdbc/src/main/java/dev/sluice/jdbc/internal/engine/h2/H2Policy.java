@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.engine.h2;
 
 import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
+import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.HashKey;
@@ -10,14 +11,12 @@ import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
-import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** How policy is applied on H2: by the cautious defaults, in H2's spelling. */
@@ -84,8 +83,8 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
     }
 
     @Override
-    public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
-        return new UnlikeAttributes(rule, syntax(), attributes).besideText(columns);
+    public Optional<String> faultIn(AttributeUses rule) {
+        return rule.textBesideNumber();
     }
 
     @Override

@@ -139,15 +139,16 @@ final class H2Relations implements Relations {
                 false);
     }
 
-    /** H2 writes a name with a letter beyond ASCII in escapes, as {@code U&"stra\00dfe"}. */
+    /** H2 writes a name with a letter beyond ASCII in escapes, as {@code U&"stra\00dfe"}, and any other as it is. This gives both readings. */
     private static @Nullable String withPlainNames(@Nullable String expression) {
         return expression == null
                 ? null
-                : ESCAPE.matcher(expression)
-                        .replaceAll(escape -> Matcher.quoteReplacement(
-                                escape.group(1) == null
-                                        ? "\\"
-                                        : Character.toString(Integer.parseInt(escape.group(1), 16))));
+                : expression + " "
+                        + ESCAPE.matcher(expression)
+                                .replaceAll(escape -> Matcher.quoteReplacement(
+                                        escape.group(1) == null
+                                                ? "\\"
+                                                : Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     private static Comparability family(String type) {

@@ -1,11 +1,10 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
 import dev.sluice.internal.text.Texts;
+import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
-import dev.sluice.jdbc.internal.relation.UnlikeAttributes;
 import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.math.BigDecimal;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,20 +31,18 @@ final class LooseComparisons {
 
     private LooseComparisons() {}
 
-    /** Describes the first such comparison in a rule over these columns. */
-    static Optional<String> find(
-            String rule, Syntax syntax, Function<String, Optional<Object>> attributes, List<Field> columns) {
-        UnlikeAttributes read = new UnlikeAttributes(rule, syntax, attributes);
+    /** Describes the first such comparison in a rule. */
+    static Optional<String> find(AttributeUses read) {
         for (Fragments.Parameter parameter : read.parameters()) {
             List<?> values = read.valuesOf(parameter);
             if (values.stream().anyMatch(LooseComparisons::isLongNumber)
-                    && !isComparedExactly(parameter, values.size(), read.tokens(), columns)) {
+                    && !isComparedExactly(parameter, values.size(), read.tokens(), read.columns())) {
                 return Optional.of(
                         "has the attribute " + Texts.quote(parameter.name()) + ", a number of over 15 digits,"
                                 + " where it would be rounded. Compare it directly with a column of integers or text");
             }
         }
-        return read.find(columns, LooseComparisons::isUnlike);
+        return read.firstUnlike(LooseComparisons::isUnlike);
     }
 
     private static boolean isLongNumber(Object value) {
@@ -86,9 +82,9 @@ final class LooseComparisons {
                                                 || (values == 1 && column.type().startsWith("decimal")))));
     }
 
-    private static boolean isUnlike(Object value, Comparability family) {
-        return family == Comparability.NUMBER
+    private static boolean isUnlike(Object value, Field column) {
+        return column.family() == Comparability.NUMBER
                 ? value instanceof String text && !text.matches("-?\\d+(\\.\\d+)?")
-                : family == Comparability.TEXT && value instanceof Boolean;
+                : column.family() == Comparability.TEXT && value instanceof Boolean;
     }
 }

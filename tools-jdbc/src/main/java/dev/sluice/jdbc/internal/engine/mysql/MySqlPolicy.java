@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import dev.sluice.jdbc.internal.catalog.Catalog;
 import dev.sluice.jdbc.internal.catalog.Index;
 import dev.sluice.jdbc.internal.policy.repair.EngineRepairs;
+import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.ColumnComparison;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -214,8 +214,8 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
     }
 
     @Override
-    public Optional<String> faultIn(String rule, Function<String, Optional<Object>> attributes, List<Field> columns) {
-        return LooseComparisons.find(rule, syntax(), attributes, columns);
+    public Optional<String> faultIn(AttributeUses rule) {
+        return LooseComparisons.find(rule);
     }
 
     @Override

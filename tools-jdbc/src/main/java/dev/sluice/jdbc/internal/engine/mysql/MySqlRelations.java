@@ -38,7 +38,7 @@ final class MySqlRelations implements Relations {
                    CASE WHEN table_type = 'SEQUENCE'
                              OR table_schema IN ('information_schema', 'mysql', 'performance_schema', 'sys')
                         THEN 'SYSTEM'
-                        WHEN table_type = 'VIEW' OR UPPER(engine) IN ('MRG_MYISAM', 'FEDERATED', 'SPIDER', 'CONNECT')
+                        WHEN table_type = 'VIEW' OR UPPER(engine) IN ('MRG_MYISAM', 'FEDERATED', 'SPIDER', 'CONNECT', 'OQGRAPH', 'SPHINX')
                         THEN 'DERIVED'
                         ELSE 'STORED' END,
                    UPPER(engine) = 'INNODB'

@@ -38,8 +38,7 @@ final class PostgresPolicy implements PolicyDialect, EngineRepairs {
     private static final String NO_SUCH_OBJECT = "42704";
     private static final String NO_SUCH_OPERATOR = "42883";
 
-    private static final String ROW_SECURITY =
-            "SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relrowsecurity AND pg_catalog.row_security_active(oid))";
+    private static final String ROW_SECURITY = "SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relrowsecurity)";
 
     private final Syntax syntax;
 

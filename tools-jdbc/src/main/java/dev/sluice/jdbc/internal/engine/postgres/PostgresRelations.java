@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.postgres;
 
+import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -117,10 +118,17 @@ final class PostgresRelations implements Relations {
             WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
             """;
 
-    private static final String CHILDREN_WITH_OWN_KEYS = """
-            SELECT n.nspname, c.relname FROM pg_catalog.pg_inherits i
-            JOIN pg_catalog.pg_class c ON c.oid = i.inhrelid JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-            WHERE EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE conrelid = c.oid AND contype = 'f' AND conparentid = 0)""";
+    private static final String KEYS_OF_CHILDREN = """
+            SELECT cn.nspname, c.relname,
+              ARRAY(SELECT attname::text FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey)
+                    ORDER BY pg_catalog.array_position(k.conkey, attnum)),
+              tn.nspname, t.relname,
+              ARRAY(SELECT attname::text FROM pg_catalog.pg_attribute WHERE attrelid = t.oid AND attnum = ANY (k.confkey)
+                    ORDER BY pg_catalog.array_position(k.confkey, attnum))
+            FROM pg_catalog.pg_constraint k
+            JOIN pg_catalog.pg_class c ON c.oid = k.conrelid JOIN pg_catalog.pg_namespace cn ON cn.oid = c.relnamespace
+            JOIN pg_catalog.pg_class t ON t.oid = k.confrelid JOIN pg_catalog.pg_namespace tn ON tn.oid = t.relnamespace
+            WHERE k.contype = 'f' AND k.conparentid = 0 AND c.oid IN (SELECT inhrelid FROM pg_catalog.pg_inherits)""";
 
     private static final String WITH_CHILD_TABLES = """
             SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -255,8 +263,12 @@ final class PostgresRelations implements Relations {
     }
 
     @Override
-    public Set<TableName> childrenWithOwnKeys() throws SQLException {
-        return Set.copyOf(session.query(CHILDREN_WITH_OWN_KEYS, row -> name(row, 1)));
+    public List<ForeignKey> keysOfChildren() throws SQLException {
+        return session.query(
+                KEYS_OF_CHILDREN,
+                row -> new ForeignKey(
+                        name(row, 1), List.of((String[]) row.getArray(3).getArray()), name(row, 4), List.of((String[])
+                                row.getArray(6).getArray())));
     }
 
     /** Runs a query over the oids of tables that were found before, whose first column is one of them. */

@@ -33,11 +33,14 @@ public final class PlanFilter {
     private final ResolvedQuery resolved;
     private final PolicyDialect dialect;
     private final Narrowings narrowings;
+    private final boolean ruled;
     private final Set<String> tableNames = new HashSet<>();
     private final Set<String> indexes = new HashSet<>();
 
-    public PlanFilter(Rewritten query, Narrowings narrowings, PolicyDialect dialect, Catalog visible)
+    /** A query is ruled if any of the account's rules, or the engine's own security, may bear on it. */
+    public PlanFilter(Rewritten query, Narrowings narrowings, PolicyDialect dialect, Catalog visible, boolean ruled)
             throws SQLException {
+        this.ruled = ruled;
         this.query = query;
         this.resolved = query.resolved();
         this.dialect = dialect;
@@ -46,9 +49,8 @@ public final class PlanFilter {
             tableNames.add(Words.fold(table.name().simple()));
         }
         // Under a rule, a name of the caller's choosing could be a guess at a table that the rule reads.
-        for (TableReference table : resolved.isRuled()
-                ? List.<TableReference>of()
-                : resolved.query().tables()) {
+        for (TableReference table :
+                ruled ? List.<TableReference>of() : resolved.query().tables()) {
             tableNames.add(Words.fold(table.knownAs().value()));
         }
         for (TableName name : resolved.tables().stream()
@@ -60,7 +62,7 @@ public final class PlanFilter {
     }
 
     public PlanNode filter(PlanNode plan) {
-        if (!resolved.isRuled()) {
+        if (!ruled) {
             return step(plan);
         }
         if (!dialect.plansWithoutReading() && resolved.hidesRows()) {
@@ -87,7 +89,7 @@ public final class PlanFilter {
     }
 
     private PlanNode step(PlanNode step) {
-        boolean figures = !resolved.isRuled();
+        boolean figures = !ruled;
         String detail = step.detail();
         String table = Optional.ofNullable(step.table())
                 .filter(name -> isOwnTable(name) || !query.restore(name).equals(name))
@@ -113,9 +115,9 @@ public final class PlanFilter {
 
     /** The conditions of a view are its definition, which no restricted account is shown. */
     private boolean showsDetails() {
-        return resolved.tables().stream()
-                .noneMatch(table ->
-                        table.isReplaced() || table.exposure().relation().kind() == Relation.Kind.DERIVED);
+        return !ruled
+                && resolved.tables().stream()
+                        .noneMatch(table -> table.exposure().relation().kind() == Relation.Kind.DERIVED);
     }
 
     private boolean isOwnTable(String name) {

@@ -108,7 +108,7 @@ public final class RuleCompiler implements RuledTables {
 
     /** Returns the condition that a column's real value is exactly some text, whatever its collation takes as equal. */
     public String equality(Exposure exposure, ShownColumn column, String text) {
-        String stored = stored(exposure, column);
+        String stored = retyped(exposure, column, stored(exposure, column));
         String exact = dialect.policy().sortKey(masks.text(stored, column.field())) + " = "
                 + dialect.policy().sortKey(masks.text(text, Comparability.TEXT));
         // Only the plain comparison can use an index.

@@ -6,6 +6,7 @@ import dev.sluice.jdbc.internal.policy.resolve.OuterColumns;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.policy.visibility.Directory;
+import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.snapshot.Snapshot;
@@ -16,11 +17,14 @@ import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
 import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -62,13 +66,14 @@ final class RuleSql {
             OuterColumns.refuse(text, table, subject, directory, syntax);
         }
         Splice splice = new Splice(query.withBlankComments());
-        List<Field> columns = new ArrayList<>(directory.fields(table));
+        Map<String, List<Field>> others = new HashMap<>();
         for (TableReference reference : query.storedTables()) {
             Relation read = directory.candidates(reference.name().values()).stream()
                     .findFirst()
                     .orElseThrow(
                             () -> RuleFault.closing(subject + " reads " + reference.name() + ", which is no table"));
-            columns.addAll(directory.fields(read));
+            others.computeIfAbsent(Words.fold(reference.knownAs().value()), name -> new ArrayList<>())
+                    .addAll(directory.fields(read));
             splice.replace(reference.name().span(), dialect.quote(read.name()));
         }
         for (Token token : query.tokens()) {
@@ -77,7 +82,8 @@ final class RuleSql {
                 splice.replace(token.span(), syntax.quoteName(token.value()));
             }
         }
-        Optional<String> fault = dialect.policy().faultIn(text, attributes::value, columns);
+        Optional<String> fault = dialect.policy()
+                .faultIn(new AttributeUses(text, syntax, attributes::value, directory.fields(table), others));
         if (fault.isPresent()) {
             throw RuleFault.closing(subject + " " + fault.get());
         }

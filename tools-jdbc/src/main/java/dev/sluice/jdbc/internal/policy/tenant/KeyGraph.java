@@ -18,22 +18,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
-    private static final Pattern TEXT = Pattern.compile("(?i).*(char|text|clob).*|enum\\(.*");
-    private static final Pattern UNTYPED = Pattern.compile("(?i).*blob.*|");
-    private static final Pattern BINARY = Pattern.compile("(?i).*binary.*");
-    private static final Pattern FLOAT = Pattern.compile("(?i).*(float|double|real).*");
-    private static final Pattern WIDE_NUMBER = Pattern.compile("(?i)(bigint|decimal|numeric).*");
+    private static final Pattern TYPE_MODIFIERS = Pattern.compile("(?s)\\(.*\\)|\\b(unsigned|zerofill)\\b|\\s");
+
+    /** The groups of types whose values every engine compares with each other exactly. */
+    private static final List<Pattern> ALIKE = Stream.of(
+                    "u?(tiny|small|medium|big|huge)?(int(eger|\\d+)?|serial)|decimal|numeric|number",
+                    ".*(char|text|clob).*",
+                    "(var)?binary(varying)?")
+            .map(Pattern::compile)
+            .toList();
 
     private final String home;
     private final boolean keysPointToOneRow;
     private final Map<TableName, List<TableName>> parents;
     private final Set<TableName> withChildTables;
-    private final Set<TableName> withKeysOfPartitions;
+    private final List<ForeignKey> keysOfChildren;
     private final Map<TableName, Table> tables = new TreeMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
@@ -49,8 +53,7 @@ public final class KeyGraph {
         this.keysPointToOneRow = keysPointToOneRow;
         this.parents = relations.parents();
         this.withChildTables = relations.withChildTables();
-        this.withKeysOfPartitions =
-                relations.childrenWithOwnKeys().stream().map(this::topmost).collect(Collectors.toSet());
+        this.keysOfChildren = relations.keysOfChildren();
         for (Table table : outline) {
             if (!parents.containsKey(table.name())) {
                 tables.put(table.name(), table);
@@ -84,13 +87,19 @@ public final class KeyGraph {
         return incoming.getOrDefault(table, List.of());
     }
 
-    /** Returns another key that shares a column. Partitions may each declare one, and a value then means either table. */
+    /** Returns another key that a partition or child has on one of a key's columns, where a value may mean another row. */
     Optional<ForeignKey> rivalOf(ForeignKey key) {
-        return find(key.table()).stream()
-                .flatMap(table -> table.foreignKeys().stream())
-                .filter(other -> !Collections.disjoint(other.columns(), key.columns()) && !other.equals(key))
-                .filter(other -> withKeysOfPartitions.contains(key.table()))
+        return keysOfChildren.stream()
+                .filter(other ->
+                        !Collections.disjoint(other.columns(), key.columns()) && isBeneath(other.table(), key.table()))
+                .filter(other -> !key.equals(
+                        new ForeignKey(key.table(), other.columns(), other.target(), other.targetColumns())))
                 .findFirst();
+    }
+
+    private boolean isBeneath(TableName table, TableName ancestor) {
+        return parents.getOrDefault(table, List.of()).stream()
+                .anyMatch(parent -> parent.equals(ancestor) || isBeneath(parent, ancestor));
     }
 
     /** Says why a key could match several rows, and so give its own to each of their tenants. It follows "columns that". */
@@ -120,25 +129,18 @@ public final class KeyGraph {
     }
 
     /**
-     * As numbers, the texts 7 and 07 are equal, and SQLite keeps texts in a column that has no type. A float has too few
-     * digits for a key, and a text and a number are compared as floats. A key's period need only overlap its target's.
+     * Between unlike types an engine converts, and as numbers 7 and 07 are equal, as are two long ones as floats. A source
+     * of no type takes its target's. A key's period need only overlap its target's.
      */
-    private static boolean comparesLoosely(String target, String source) {
-        if (target.equalsIgnoreCase(source)) {
-            return target.endsWith("range");
-        }
-        boolean fromText =
-                TEXT.matcher(source).matches() || UNTYPED.matcher(source).matches();
-        if (BINARY.matcher(target).matches()) {
-            return !fromText && !BINARY.matcher(source).matches();
-        }
-        if (TEXT.matcher(target).matches() || UNTYPED.matcher(target).matches() || target.equalsIgnoreCase("any")) {
-            return !fromText;
-        }
-        return target.endsWith("range")
-                || FLOAT.matcher(source).matches()
-                || (TEXT.matcher(source).matches()
-                        && WIDE_NUMBER.matcher(target).matches());
+    private static boolean comparesLoosely(String targetType, String sourceType) {
+        String target = TYPE_MODIFIERS.matcher(Words.lower(targetType)).replaceAll("");
+        String source = TYPE_MODIFIERS.matcher(Words.lower(sourceType)).replaceAll("");
+        boolean alike = source.isEmpty()
+                || source.equals(target)
+                || ALIKE.stream()
+                        .anyMatch(group -> group.matcher(target).matches()
+                                && group.matcher(source).matches());
+        return !alike || target.endsWith("range");
     }
 
     /** Returns a column's type beneath any domain, or an empty text if it has none. */

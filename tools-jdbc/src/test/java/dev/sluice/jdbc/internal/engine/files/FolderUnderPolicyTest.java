@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.files;
 import static dev.sluice.jdbc.testing.TestEngines.DUCKDB;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
 import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -82,6 +83,18 @@ final class FolderUnderPolicyTest {
             assertThat(caller.call("run_select", "sql", "SELECT * FROM staff").toString())
                     .contains("ada", "cy")
                     .doesNotContain("SECRET");
+        }
+    }
+
+    @Test
+    void aRepeatedColumnIsHiddenWhateverNumberItIsGiven() throws IOException {
+        Path file = folder.resolve("staff.parquet");
+        DUCKDB.createDatabase("COPY (SELECT 1 AS id, 2 AS ssn, 3 AS qqq, 4 AS ssn_1) TO '" + file + "'");
+        // DuckDB would not write two columns of one name.
+        Files.writeString(file, Files.readString(file, ISO_8859_1).replace("qqq", "ssn"), ISO_8859_1);
+
+        try (Caller caller = under(Policy.open().hideColumns("staff.ssn"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[1]]");
         }
     }
 
