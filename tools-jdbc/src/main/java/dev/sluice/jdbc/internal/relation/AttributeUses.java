@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class AttributeUses {
     private static final Set<String> COMPARING = Words.setOf("= == <> != <=> < <= > >= IN BETWEEN NOT (");
+    private static final Set<String> NULL_SAFE = Words.setOf("IS DISTINCT FROM");
     private static final Pattern TEXT_TYPE = Pattern.compile("(?is)((var)?char|enum|json|variant).*");
 
     private final List<Fragments.Parameter> parameters;
@@ -81,7 +82,10 @@ public final class AttributeUses {
     public Optional<String> textBesideNumber() {
         return firstUnlike((value, column) -> value instanceof String text
                 ? column.family() == Comparability.NUMBER
-                        && !text.matches(column.isInteger() ? "0|-?[1-9]\\d*" : "-?(0|[1-9]\\d*)(\\.\\d+)?")
+                        && !text.matches(
+                                column.isInteger() || column.type().endsWith(",0)")
+                                        ? "0|-?[1-9]\\d*"
+                                        : "-?(0|[1-9]\\d*)(\\.\\d+)?")
                 : TEXT_TYPE.matcher(column.type()).matches());
     }
 
@@ -111,9 +115,21 @@ public final class AttributeUses {
                 .toList();
         List<String> left = nameAt(across(pastEarlierValues(before)).toList());
         Collections.reverse(left);
-        return Stream.of(left, nameAt(across(after).toList()))
+        List<Token> right = across(after).toList();
+        boolean selects = !right.isEmpty() && right.get(0).is("SELECT");
+        List<List<String>> names = new ArrayList<>(List.of(left));
+        List<Token> rest = right.stream()
+                .dropWhile(token -> token.is("SELECT") || token.is("DISTINCT"))
+                .toList();
+        boolean isList = after.stream().limit(2).anyMatch(token -> token.is("IN")) && !selects;
+        for (int i = 0; i < rest.size() && !rest.get(i).is(")"); i++) {
+            if (i == 0 || (isList && rest.get(i - 1).is(","))) {
+                names.add(nameAt(rest.subList(i, rest.size())));
+            }
+        }
+        return names.stream()
                 .filter(name -> !name.isEmpty())
-                .flatMap(name -> meantBy(name, inSubquery))
+                .flatMap(name -> meantBy(name, inSubquery || selects))
                 .toList();
     }
 
@@ -164,8 +180,10 @@ public final class AttributeUses {
     }
 
     private static Stream<Token> across(List<Token> outward) {
-        boolean compares =
-                !outward.isEmpty() && COMPARING.contains(outward.get(0).key());
-        return compares ? outward.stream().dropWhile(token -> COMPARING.contains(token.key())) : Stream.empty();
+        List<Token> operator = outward.stream()
+                .takeWhile(token -> COMPARING.contains(token.key()) || NULL_SAFE.contains(token.key()))
+                .toList();
+        boolean compares = operator.stream().anyMatch(token -> COMPARING.contains(token.key()) || token.is("IS"));
+        return compares ? outward.stream().skip(operator.size()) : Stream.empty();
     }
 }

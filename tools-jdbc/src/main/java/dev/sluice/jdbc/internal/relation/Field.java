@@ -34,6 +34,11 @@ public record Field(
         Inferred inferred,
         @Nullable String readAs,
         boolean wholeInIndex) {
+    /**
+     * Stands for the columns of which the catalog does not tell the login. It is always hidden, any expression may read it,
+     * and any key or index hold it.
+     */
+    public static final Field UNDISCLOSED = new Field("", "", Comparability.CATALOG, true, false, null);
 
     /**
      * What a column would tell of the rows that a filter keeps back, or of the values that a mask does.

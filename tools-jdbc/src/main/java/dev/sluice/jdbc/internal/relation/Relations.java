@@ -50,6 +50,11 @@ public interface Relations {
         return Map.of();
     }
 
+    /** Returns the tables in which two texts may be distinct to a unique key, and yet equal to a join. */
+    default Set<TableName> withCollatedKeys() throws SQLException {
+        return Set.of();
+    }
+
     /** Returns the foreign keys that partitions and child tables declare for themselves. */
     default List<ForeignKey> keysOfChildren() throws SQLException {
         return List.of();

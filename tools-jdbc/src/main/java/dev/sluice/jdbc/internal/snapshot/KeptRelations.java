@@ -33,6 +33,7 @@ final class KeptRelations implements Relations {
         FIELDS,
         ORIGINS,
         KEYS_OF_CHILDREN,
+        WITH_COLLATED_KEYS,
         WITH_CHILD_TABLES,
         PARENTS
     }
@@ -159,6 +160,11 @@ final class KeptRelations implements Relations {
     @Override
     public List<ForeignKey> keysOfChildren() throws SQLException {
         return answers().get(Question.KEYS_OF_CHILDREN, relations::keysOfChildren);
+    }
+
+    @Override
+    public Set<TableName> withCollatedKeys() throws SQLException {
+        return answers().get(Question.WITH_COLLATED_KEYS, relations::withCollatedKeys);
     }
 
     private Answers answers() throws SQLException {

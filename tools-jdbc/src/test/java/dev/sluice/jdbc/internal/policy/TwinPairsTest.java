@@ -725,6 +725,19 @@ final class TwinPairsTest {
                 SQLITE.createDatabase(
                         schema.formatted("text", "INSERT INTO shops VALUES ('07', 1), ('7', 2)", "binary(16)", "7")),
                 POSTGRES.createDatabase(schema.formatted(
+                        "varchar(8)", "INSERT INTO shops VALUES ('a ', 1), ('a', 2)", "bpchar", "'a'")),
+                DUCKDB.createDatabase(schema.formatted(
+                        "text COLLATE NOCASE",
+                        "INSERT INTO shops VALUES ('a', 1), ('A', 2)",
+                        "text COLLATE NOCASE",
+                        "'A'")),
+                SQLITE.createDatabase(schema.replace(" %s PRIMARY KEY,", " %s,")
+                        .formatted(
+                                "text COLLATE NOCASE",
+                                "CREATE UNIQUE INDEX by_code ON shops (code COLLATE BINARY); INSERT INTO shops VALUES ('a', 1), ('A', 2)",
+                                "text",
+                                "'A'")),
+                POSTGRES.createDatabase(schema.formatted(
                         "varchar(9)", "INSERT INTO shops VALUES ('a ', 1), ('a', 2)", "char(9)", "'a'")),
                 POSTGRES.createDatabase(schema.formatted("int", child, "int", "7")))) {
             try (Caller caller = Ruled.by(database, Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
@@ -1383,17 +1396,45 @@ final class TwinPairsTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aColumnThatTheLoginCannotSeeIsTakenToBeHidden(TestEngine engine) {
+        TestDatabase database = engine.createDatabase("""
+                CREATE TABLE staff (id INT PRIMARY KEY, name CHAR(1), ssn INT, tax INT AS (ssn + 1) STORED, KEY (ssn, name));
+                INSERT INTO staff (id, name, ssn) VALUES (1, 'a', 9), (2, 'b', 1); CREATE VIEW cards AS SELECT ssn AS number FROM staff;
+                CREATE TABLE towns (id INT, twice INT AS (id * 2) STORED); INSERT INTO towns (id) VALUES (1)
+                """);
+        String login = database.name() + "_low";
+        database.execute("""
+                CREATE USER %1$s IDENTIFIED BY 'low'; GRANT SELECT (id, name, tax) ON staff TO %1$s;
+                GRANT SELECT, SHOW VIEW ON cards TO %1$s; GRANT SELECT, UPDATE (id) ON towns TO %1$s
+                """.formatted(login));
+        JdbcConnection connection = JdbcConnection.of(database.url().replaceFirst("//[^@]*@", "//" + login + ":low@"));
+        try (Caller caller = Ruled.by(connection, Policy.open().hideColumns("*.ssn?"), Map.of())) {
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[1,\"a\"],[2,\"b\"]]");
+            assertThat(caller.rows("SELECT * FROM towns")).isEqualTo("[[1,2]]");
+            assertThat(PolicyFixture.tables(caller)).containsExactly("staff", "towns");
+            assertThat(caller.call("describe_table", "table", "staff").findValuesAsText("name"))
+                    .contains("id")
+                    .doesNotContain("tax", "");
+        }
+    }
+
     @Test
     void aParentsKeyDoesNotOwnTheChildThatHasAnother() {
         String schema = """
                 CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int PRIMARY KEY); CREATE TABLE base (id int);
-                CREATE TABLE notes (about int REFERENCES orgs); CREATE TABLE pins (about int REFERENCES orgs);
+                CREATE TABLE notes (about int REFERENCES orgs);
+                CREATE DOMAIN ref AS int; CREATE DOMAIN org_ref AS ref; CREATE TABLE pins (about org_ref REFERENCES orgs);
                 CREATE TABLE staff_notes (extra text, FOREIGN KEY (about) REFERENCES staff) INHERITS (base, notes);
                 CREATE TABLE old_pins (FOREIGN KEY (about) REFERENCES orgs) INHERITS (pins)
                 """;
-        try (Caller caller =
-                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(Tenant.of("orgs.id", "tenant")))) {
+        TestDatabase database = POSTGRES.createDatabase(schema);
+        Tenant tenant = Tenant.of("orgs.id", "tenant");
+        try (Caller caller = Ruled.by(database, Policy.open().tenant(tenant));
+                Caller told = Ruled.by(database, Policy.open().tenant(tenant.via("notes", "about")))) {
             assertThat(PolicyFixture.tables(caller)).containsExactly("orgs", "pins");
+            told.refused(POLICY_ERROR, "list_tables");
         }
     }
 
@@ -1408,7 +1449,11 @@ final class TwinPairsTest {
                 "team IN (SELECT id FROM teams WHERE id = :one) | true",
                 "EXISTS (SELECT 1 FROM teams t WHERE t.id IN (:one)) | true",
                 "EXISTS (SELECT 1 FROM teams t WHERE notes.org = :one) | false",
-                "team IN (SELECT id FROM teams) AND id = :one | false"
+                "team IN (SELECT id FROM teams) AND id = :one | false",
+                "org IS NOT DISTINCT FROM :one | false",
+                ":one IN (team, org) | false",
+                ":padded IN (SELECT id FROM teams) | false",
+                ":one IN (SELECT id FROM teams) | true"
             })
     void anAttributeIsJudgedByTheColumnThatItMeets(String rule, boolean isSound) {
         JdbcConnection connection = JdbcConnection.of(H2_IN_MEMORY

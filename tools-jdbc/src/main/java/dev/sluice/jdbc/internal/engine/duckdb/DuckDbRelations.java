@@ -33,6 +33,9 @@ final class DuckDbRelations implements Relations {
                 AND list_contains(list_transform(CAST(?::JSON AS VARCHAR[]), lambda n: lower(n)), lower(table_name))
             """;
 
+    private static final String COLLATED =
+            "SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = current_database() AND sql ILIKE '% COLLATE %'";
+
     private final Session session;
     private final Map<TableName, String> views = new HashMap<>();
     private @Nullable List<String> home;
@@ -102,6 +105,12 @@ final class DuckDbRelations implements Relations {
                             .toList());
         }
         return fields;
+    }
+
+    /** A key goes by its bytes, whatever its column's collation. */
+    @Override
+    public Set<TableName> withCollatedKeys() throws SQLException {
+        return Set.copyOf(session.query(COLLATED, row -> new TableName(row.getString(1), row.getString(2))));
     }
 
     @Override

@@ -1,10 +1,8 @@
 package dev.sluice.jdbc.internal.engine.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -208,6 +207,9 @@ final class ParquetLoader {
         if (own.stream().anyMatch(SchemaField::wideDecimal)) {
             refusal = "it has decimals of over " + MOST_DECIMAL_DIGITS
                     + " digits, which DuckDB would misread. Save them with fewer, or as text.";
+        } else if (type.startsWith("DECIMAL") && own.stream().anyMatch(field -> scale(field.type()) > scale(type))) {
+            refusal =
+                    "its parts have decimals that no one type can hold, so DuckDB would round them. Save them with one type.";
         } else if (misfits.contains(name)) {
             refusal = "the name of a folder gives it a value that is not of its type. Rename that folder.";
         } else if (nanoseconds && !source.options().is("nanoseconds", "drop")) {
@@ -215,15 +217,27 @@ final class ParquetLoader {
                     "its timestamps may hold nanoseconds, which DuckDB would cut. Set nanoseconds=drop to read them to the microsecond.";
         }
         String note = nanoseconds ? "Its timestamps are read to the microsecond." : "";
-        boolean inSomeParts = own.stream().collect(groupingBy(SchemaField::path, counting())).values().stream()
-                .anyMatch(parts -> parts < source.files().size());
+        Map<String, List<SchemaField>> byPath =
+                own.stream().collect(groupingBy(field -> Words.fold(field.path().toString())));
+        Predicate<List<SchemaField>> isPartial =
+                parts -> parts.size() < source.files().size();
+        boolean inSomeParts = byPath.values().stream().anyMatch(isPartial);
         // Each part is cast as it is read, ahead of a filter. Only a cast among plain numbers, or to text, cannot fail.
+        // Parts may also call a list's element otherwise, so fields that some lack could all be one.
+        List<SchemaField> partial = byPath.values().stream()
+                .filter(isPartial)
+                .flatMap(List::stream)
+                .filter(field -> !field.type().isEmpty())
+                .toList();
         boolean isCast = !type.equals("VARCHAR")
-                && own.stream()
-                        .collect(groupingBy(SchemaField::path, mapping(SchemaField::type, toSet())))
-                        .values()
-                        .stream()
-                        .anyMatch(types -> types.size() > 1);
+                && Stream.concat(
+                                byPath.values().stream(),
+                                Stream.of(
+                                        type.contains("[]") || type.contains("MAP(")
+                                                ? partial
+                                                : List.<SchemaField>of()))
+                        .anyMatch(parts ->
+                                parts.stream().map(SchemaField::type).distinct().count() > 1);
         return new ImportedColumn(
                 name,
                 type,
@@ -232,6 +246,10 @@ final class ParquetLoader {
                 refusal,
                 new Field.Inferred(
                         inSomeParts || isCast, repeatsAName(fields) ? stems(name) : List.of(), null, false, isCast));
+    }
+
+    private static int scale(String type) {
+        return type.startsWith("DECIMAL(") ? Integer.parseInt(type.replaceAll(".*, ?|\\).*", "")) : 0;
     }
 
     /** Tells whether some part has two columns of one name, so that any numbered name may be DuckDB's own. */

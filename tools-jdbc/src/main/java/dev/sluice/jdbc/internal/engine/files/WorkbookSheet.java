@@ -107,9 +107,12 @@ final class WorkbookSheet {
                         .toList());
     }
 
-    /** Tells whether a line stands over the whole table, and not over some of its columns. */
-    private static boolean isTitle(SheetLine line, SheetLine header) {
-        return line.filled().size() == 1 && line.indent() <= header.indent();
+    /** Tells whether a line is merged over the whole table, and not over some of its columns. */
+    private boolean isTitle(SheetLine line, SheetLine header) {
+        return merged.stream()
+                .anyMatch(range -> range.containsRow((int) line.number() - 1)
+                        && range.getFirstColumn() <= header.indent()
+                        && range.getLastColumn() >= header.length() - 1);
     }
 
     private SheetLine spread(SheetLine line) {
@@ -130,7 +133,9 @@ final class WorkbookSheet {
         Optional<SheetLine> above = sample.stream()
                 .filter(line -> line.number() == header.number() - 1)
                 .findFirst();
-        if (!layout.hasHeader() || above.isEmpty() || isTitle(above.get(), header)) {
+        if (!layout.hasHeader()
+                || above.isEmpty()
+                || (above.get().filled().size() == 1 && above.get().indent() <= header.indent())) {
             return layout;
         }
         List<String> labels = new ArrayList<>(header.cells());

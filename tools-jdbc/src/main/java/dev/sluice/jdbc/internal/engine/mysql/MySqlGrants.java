@@ -1,7 +1,9 @@
 package dev.sluice.jdbc.internal.engine.mysql;
 
+import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.session.Session;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -10,10 +12,34 @@ import java.util.stream.Stream;
 
 /** Reads {@code SHOW GRANTS}, which unlike the catalog includes what a login holds through its roles. */
 final class MySqlGrants {
+    private static final Set<String> READING = Set.of("SELECT");
     private static final Pattern ON_DATABASE =
             Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``)+)`)\\.\\* (?:TO|FROM) ");
+    private static final Pattern ON_TABLE =
+            Pattern.compile("(?s)GRANT (.+) ON `((?:[^`]|``)+)`\\.`((?:[^`]|``)+)` TO ");
 
     private MySqlGrants() {}
+
+    /** Returns the tables of which the login holds only some columns, so that the catalog leaves the others out. */
+    static Set<TableName> heldInPart(Session session) throws SQLException {
+        Set<TableName> inPart = new HashSet<>();
+        Set<TableName> whole = new HashSet<>();
+        for (Matcher line : session.query("SHOW GRANTS", row -> ON_TABLE.matcher(row.getString(1)))) {
+            if (line.lookingAt()) {
+                TableName table = new TableName(
+                        line.group(2).replace("``", "`"), line.group(3).replace("``", "`"));
+                String privileges = line.group(1).replaceAll("`[^`]*`", "").replaceAll(" \\([^)]*\\)", "()");
+                if (names(privileges, READING)
+                        || (privileges.contains("()") && holdsAny(session, READING, table.schema()))) {
+                    whole.add(table);
+                } else if (privileges.contains("()")) {
+                    inPart.add(table);
+                }
+            }
+        }
+        inPart.removeAll(whole);
+        return inPart;
+    }
 
     /** Returns whether the login holds one of the privileges on all of a database. */
     static boolean holdsAny(Session session, Set<String> privileges, String database) throws SQLException {

@@ -158,7 +158,15 @@ final class MySqlRelations implements Relations {
                         requireNonNullElse(row.getString(4), ""),
                         row.getBoolean(5),
                         row.getBoolean(6)));
-        return byTable(FIELDS, tables, row -> field(row, orderings.getOrDefault(name(row), List.of())));
+        Map<TableName, List<Field>> fields =
+                new HashMap<>(byTable(FIELDS, tables, row -> field(row, orderings.getOrDefault(name(row), List.of()))));
+        for (TableName inPart : MySqlGrants.heldInPart(session)) {
+            fields.replaceAll((table, known) -> table.toString().equalsIgnoreCase(inPart.toString())
+                    ? Stream.concat(known.stream(), Stream.of(Field.UNDISCLOSED))
+                            .toList()
+                    : known);
+        }
+        return fields;
     }
 
     private Field field(ResultSet row, List<Ordering> orderings) throws SQLException {

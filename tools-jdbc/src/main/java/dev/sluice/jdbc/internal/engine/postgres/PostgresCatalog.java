@@ -109,7 +109,10 @@ final class PostgresCatalog implements Catalog {
                 CASE WHEN a.attidentity <> '' THEN 'identity'
                      WHEN a.attgenerated = '' THEN pg_catalog.pg_get_expr(f.adbin, 0) ELSE %s END,
                 COMMENT, (a.attgenerated <> '')::text,
-                CASE WHEN t.typtype = 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod) END,
+                CASE WHEN t.typtype = 'd' THEN (WITH RECURSIVE base AS (
+                  SELECT t.typbasetype AS oid, t.typtypmod AS typmod, 0 AS depth
+                  UNION ALL SELECT b.typbasetype, b.typtypmod, depth + 1 FROM base JOIN pg_catalog.pg_type b USING (oid) WHERE b.typtype = 'd')
+                  SELECT pg_catalog.format_type(oid, typmod) FROM base ORDER BY depth DESC LIMIT 1) END,
                 (t.typtype = 'e')::text, pg_catalog.has_column_privilege(w.oid, a.attnum, 'SELECT')::text]
               || CASE WHEN t.oid >= 16384 THEN ARRAY(SELECT e.enumlabel::text FROM pg_catalog.pg_enum e
                 WHERE e.enumtypid IN (t.oid, t.typelem, t.typbasetype) ORDER BY e.enumsortorder) END

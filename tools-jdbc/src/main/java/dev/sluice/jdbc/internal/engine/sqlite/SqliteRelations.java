@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,6 +38,10 @@ final class SqliteRelations implements Relations {
             WHERE type IN ('table', 'view') AND (name COLLATE NOCASE IN (SELECT value FROM json_each(?))
                   OR (type = 'table' AND rootpage = 0) OR name GLOB '*[^ -~]*')
             """;
+
+    /** The tables in which one collation is named, and a key or an index may go by another. */
+    private static final String COLLATED =
+            "SELECT tbl_name FROM main.sqlite_master GROUP BY 1 HAVING max(sql LIKE '%collate%binary%') AND max(sql LIKE '%nocase%' OR sql LIKE '%rtrim%')";
 
     /** No pragma tells what an index's expression reads, so any name that its statement holds counts. */
     private static final String COLUMNS = """
@@ -174,6 +179,11 @@ final class SqliteRelations implements Relations {
                 !entry.derived() && row.getInt(5) != VIRTUAL_COLUMN,
                 row.getBoolean(6),
                 false);
+    }
+
+    @Override
+    public Set<TableName> withCollatedKeys() throws SQLException {
+        return Set.copyOf(session.query(COLLATED, row -> new TableName("main", row.getString(1))));
     }
 
     @Override

@@ -63,7 +63,8 @@ final class KeyFilters {
                             graph.typeOf(key.target(), key.targetColumns().get(i)) + "="
                                     + graph.typeOf(key.table(), key.columns().get(i));
                     return target + " = " + source
-                            + (types.matches("character varying.*=character\\(.*|character\\(.*=character varying.*")
+                            + (types.matches(
+                                            "character varying.*=(character\\(.*|bpchar)|(character\\(.*|bpchar)=character varying.*")
                                     ? " AND length(" + target + ") = length(" + source + ")"
                                     : "");
                 })

@@ -23,12 +23,13 @@ import java.util.stream.Stream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
+    private static final Pattern TEXT = Pattern.compile("(?i)(?!.*ignorecase).*(char|text|clob).*");
     private static final Pattern TYPE_MODIFIERS = Pattern.compile("(?s)\\(.*\\)|\\b(unsigned|zerofill)\\b|\\s");
 
     /** The groups of types whose values every engine compares with each other exactly. */
     private static final List<Pattern> ALIKE = Stream.of(
                     "u?(tiny|small|medium|big|huge)?(int(eger|\\d+)?|serial)|decimal|numeric|number",
-                    ".*(char|text|clob).*",
+                    TEXT.pattern(),
                     "(var)?binary(varying)?")
             .map(Pattern::compile)
             .toList();
@@ -37,6 +38,7 @@ public final class KeyGraph {
     private final boolean keysPointToOneRow;
     private final Map<TableName, List<TableName>> parents;
     private final Set<TableName> withChildTables;
+    private final Set<TableName> withCollatedKeys;
     private final List<ForeignKey> keysOfChildren;
     private final Map<TableName, Table> tables = new TreeMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
@@ -53,6 +55,7 @@ public final class KeyGraph {
         this.keysPointToOneRow = keysPointToOneRow;
         this.parents = relations.parents();
         this.withChildTables = relations.withChildTables();
+        this.withCollatedKeys = relations.withCollatedKeys();
         this.keysOfChildren = relations.keysOfChildren();
         for (Table table : outline) {
             if (!parents.containsKey(table.name())) {
@@ -88,7 +91,7 @@ public final class KeyGraph {
     }
 
     /** Returns another key that a partition or child has on one of a key's columns, where a value may mean another row. */
-    Optional<ForeignKey> rivalOf(ForeignKey key) {
+    private Optional<ForeignKey> rivalOf(ForeignKey key) {
         return keysOfChildren.stream()
                 .filter(other ->
                         !Collections.disjoint(other.columns(), key.columns()) && isBeneath(other.table(), key.table()))
@@ -115,6 +118,17 @@ public final class KeyGraph {
     Optional<String> whyLoose(ForeignKey key) {
         if (withChildTables.contains(key.target())) {
             return Optional.of("are not unique across its child tables");
+        }
+        Optional<ForeignKey> rival = rivalOf(key);
+        if (rival.isPresent()) {
+            return Optional.of("are not what it means in %s, where it leads to %s"
+                    .formatted(nameOf(rival.get().table()), nameOf(rival.get().target())));
+        }
+        if (withCollatedKeys.contains(key.target())
+                && key.targetColumns().stream()
+                        .anyMatch(column ->
+                                TEXT.matcher(typeOf(key.target(), column)).matches())) {
+            return Optional.of("may be unique only under another collation than their own");
         }
         return IntStream.range(
                                 0,

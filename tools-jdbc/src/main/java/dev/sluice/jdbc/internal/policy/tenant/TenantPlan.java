@@ -201,16 +201,6 @@ public final class TenantPlan {
                         List.of(key),
                         "has a key to columns of " + graph.nameOf(key.target()) + " that " + ambiguous.get());
             }
-            Optional<ForeignKey> rival = graph.rivalOf(key);
-            if (rival.isPresent()) {
-                return new Unowned(
-                        List.of(key),
-                        "has partitions whose %s may lead to %s or to %s"
-                                .formatted(
-                                        KeyGraph.spell(key),
-                                        graph.nameOf(key.target()),
-                                        graph.nameOf(rival.get().target())));
-            }
             String which = leading.size() == 1 ? "its only key to the root" : "its only NOT NULL key to the root";
             return new ByKey(
                     key, false, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", " + which);

@@ -120,6 +120,7 @@ final class Judge {
         }
         List<Field> fields = directory.fields(relation);
         return fields.isEmpty()
+                || fields.contains(Field.UNDISCLOSED)
                 || fields.stream()
                         .flatMap(
                                 field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))

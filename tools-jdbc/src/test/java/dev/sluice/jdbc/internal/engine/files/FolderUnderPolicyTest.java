@@ -23,6 +23,7 @@ import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Sluice makes of a folder's layout and of its cells must not tell what a rule keeps back. */
@@ -95,6 +96,43 @@ final class FolderUnderPolicyTest {
 
         try (Caller caller = under(Policy.open().hideColumns("staff.ssn"))) {
             assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void partsAreComparedWhateverTheCaseOfTheirNames() throws IOException {
+        for (String part :
+                List.of("1/DATE '2025-01-01' AS day, 1.5::DECIMAL(38, 10)", "2/1 AS \"Day\", 1::DECIMAL(38, 0)")) {
+            Path file = Files.createDirectories(folder.resolve("events/tenant=" + part.charAt(0)));
+            DUCKDB.createDatabase("COPY (SELECT %s AS n) TO '%s/part.parquet'".formatted(part.substring(2), file));
+        }
+
+        try (Caller caller = under(Policy.open().rows("events", "tenant = 1").columns("events.day"));
+                Caller open = Caller.of("files:" + folder)) {
+            caller.refused(UNSUPPORTED_SQL, "run_select", "sql", "SELECT day FROM events");
+            assertThat(open.result("run_select", "sql", "SELECT n FROM events").json())
+                    .contains("would round");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, '[[1]]'", "2, '[[\"x\",1]]'"})
+    void aNameMergedOverSomeColumnsHidesThemAllAndATitleDoesNot(int lastMerged, String rows) throws IOException {
+        try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
+                Workbook book = new Workbook(file, "test", "1.0")) {
+            Worksheet sheet = book.newWorksheet("staff");
+            sheet.value(0, 0, "ssn");
+            sheet.range(0, 0, 0, lastMerged).merge();
+            for (int column = 0; column < 3; column++) {
+                sheet.value(1, column, List.of("old", "new", "id").get(column));
+            }
+            sheet.value(2, 0, "x");
+            sheet.value(2, 1, "x");
+            sheet.value(2, 2, 1);
+        }
+
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo(rows);
         }
     }
 
