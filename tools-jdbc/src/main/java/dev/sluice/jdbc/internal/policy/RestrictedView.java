@@ -197,6 +197,13 @@ final class RestrictedView implements AccountView {
     }
 
     @Override
+    public List<String> maskExpressions() throws SQLException {
+        return rules().resolved().rules().all().stream()
+                .flatMap(rule -> rule.mask().flatMap(Mask::expression).stream())
+                .toList();
+    }
+
+    @Override
     public void lookUp(TableName table, String column, String value) throws SQLException {
         Visibility visibility = rules().visibility();
         Exposure exposure = exposure(table);

@@ -55,8 +55,8 @@ public interface Relations {
         return Set.of();
     }
 
-    /** Returns the foreign keys that partitions and child tables declare for themselves. */
-    default List<ForeignKey> keysOfChildren() throws SQLException {
+    /** Returns the foreign keys that a listing may lack: those of partitions, children and tables that the login cannot read. */
+    default List<ForeignKey> unlistedKeys() throws SQLException {
         return List.of();
     }
 

@@ -32,7 +32,7 @@ final class KeptRelations implements Relations {
         NAMED_IGNORING_CASE,
         FIELDS,
         ORIGINS,
-        KEYS_OF_CHILDREN,
+        UNLISTED_KEYS,
         WITH_COLLATED_KEYS,
         WITH_CHILD_TABLES,
         PARENTS
@@ -158,8 +158,8 @@ final class KeptRelations implements Relations {
     }
 
     @Override
-    public List<ForeignKey> keysOfChildren() throws SQLException {
-        return answers().get(Question.KEYS_OF_CHILDREN, relations::keysOfChildren);
+    public List<ForeignKey> unlistedKeys() throws SQLException {
+        return answers().get(Question.UNLISTED_KEYS, relations::unlistedKeys);
     }
 
     @Override

@@ -26,12 +26,14 @@ import java.util.stream.Stream;
  * Refuses a write whose outcome would answer a guess at a hidden or masked value. It goes by the schema and the rules
  * alone, so the refusal itself tells nothing of any row.
  *
- * <p>There are two such writes. An insert into a column behind a hash shows the hash of a chosen value, and so which
+ * <p>There are three such writes. An insert into a column behind a hash shows the hash of a chosen value, and so which
  * other rows hold it. And an update of a column that one expression reads together with a secret column, as {@code CHECK
- * (bonus <= salary)} does, fails or not according to the secret, and finds it by bisection.
+ * (bonus <= salary)} does, fails or not according to the secret, and finds it by bisection. So does a write to a table
+ * that a mask's subquery reads, such as one of salary bands.
  */
 final class GuessingGuard {
     private static final String WHOLE_ROW = ".*";
+    private static final Set<String> SUBQUERY = Set.of("select", "table", "in");
 
     private GuessingGuard() {}
 
@@ -40,7 +42,13 @@ final class GuessingGuard {
         if (given.isEmpty()) {
             return;
         }
-        Set<String> hashed = hashedByViews(target);
+        Set<String> readers = readers(target);
+        if (target.view().maskExpressions().stream()
+                .anyMatch(sql -> SqlMentions.hasAny(sql, SUBQUERY)
+                        && readers.stream().anyMatch(name -> SqlMentions.hasUnqualifying(sql, name)))) {
+            throw target.refusal("a mask reads this table, so that writing guesses would undo it");
+        }
+        Set<String> hashed = hashedByViews(target, readers);
         Set<String> secret = target.real().columnNames().stream()
                 .filter(column -> !target.showsPlainly(column))
                 .collect(toSet());
@@ -74,16 +82,21 @@ final class GuessingGuard {
         }
     }
 
+    /** Returns the names of the target and of the views over it. */
+    private static Set<String> readers(WriteTarget target) throws SQLException {
+        TableName written = target.real().name();
+        return target.restricted()
+                ? SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written))
+                : Set.of();
+    }
+
     /** Returns the target's columns that a view over it may show behind a hash. */
-    private static Set<String> hashedByViews(WriteTarget target) throws SQLException {
+    private static Set<String> hashedByViews(WriteTarget target, Set<String> readers) throws SQLException {
         Set<String> hashed = new HashSet<>();
-        if (!target.restricted()) {
+        if (readers.isEmpty()) {
             return hashed;
         }
         AccountView view = target.view();
-        TableName written = target.real().name();
-        Set<String> readers =
-                SqlMentions.reaching(written.name(), target.dialect().proxies(target.session(), written));
         List<String> own = target.real().columnNames();
         for (TableSummary table : view.tables(view.schemas())) {
             Map<String, Mask> masks = readers.contains(table.name().name()) ? view.masks(table.name()) : Map.of();

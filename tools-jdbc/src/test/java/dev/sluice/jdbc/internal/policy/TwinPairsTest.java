@@ -1421,6 +1421,40 @@ final class TwinPairsTest {
     }
 
     @Test
+    void aTableThatTheLoginCannotReadStillCountsAmongTheKeys() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE projects (id int PRIMARY KEY, org int NOT NULL REFERENCES orgs);
+                CREATE TABLE tasks (project int NOT NULL REFERENCES projects);
+                CREATE TABLE docs (project int NOT NULL REFERENCES projects, reviewed_by int REFERENCES orgs)
+                """);
+        String login = database.name() + "_low";
+        database.execute(
+                "CREATE ROLE %1$s LOGIN PASSWORD 'low'; GRANT SELECT ON orgs, tasks, docs TO %1$s".formatted(login));
+        JdbcConnection connection = JdbcConnection.of(database.url().replaceFirst("//[^@]*@", "//" + login + ":low@"));
+        for (Policy policy : List.of(
+                Policy.open().tenant(Tenant.of("orgs.id", "org")), Policy.open().rows("orgs", "id = :org"))) {
+            try (Caller caller = Ruled.by(connection, policy, Map.of("org", 1))) {
+                assertThat(PolicyFixture.tables(caller)).containsExactly("orgs");
+            }
+        }
+    }
+
+    @Test
+    void theTenantColumnMeansWhatItsOwnKeySays() {
+        String schema = """
+                CREATE TABLE orgs (id int PRIMARY KEY, legacy int UNIQUE); INSERT INTO orgs VALUES (1, 2), (2, 1);
+                CREATE TABLE bills (org int REFERENCES orgs); CREATE TABLE notes (org int);
+                CREATE TABLE old (org int REFERENCES orgs (legacy)); INSERT INTO old VALUES (1), (2)
+                """;
+        Tenant tenant = Tenant.of("orgs.id", "tenant").column("org");
+        try (Caller caller =
+                Ruled.by(POSTGRES.createDatabase(schema), Policy.open().tenant(tenant))) {
+            assertThat(caller.rows("SELECT org FROM old")).isEqualTo("[[2]]");
+            assertThat(PolicyFixture.tables(caller)).containsExactly("bills", "old", "orgs");
+        }
+    }
+
+    @Test
     void aParentsKeyDoesNotOwnTheChildThatHasAnother() {
         String schema = """
                 CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE staff (id int PRIMARY KEY); CREATE TABLE base (id int);

@@ -331,6 +331,21 @@ final class WriteTwinsTest {
     }
 
     @Test
+    void noGuessIsWrittenWhereAMaskOrAnUnreadCheckWouldTryIt() {
+        String schema = """
+                CREATE TABLE staff (id INTEGER PRIMARY KEY, bonus INT, pay INT, ssn INT, CHECK (bonus <= ssn) /* %s */);
+                CREATE TABLE bands (id INTEGER PRIMARY KEY, least INT); INSERT INTO bands VALUES (1, 0); INSERT INTO staff VALUES (1, 1, 5, 5)
+                """.formatted("x".repeat(300_000));
+        Policy policy = Policy.open()
+                .hideColumns("staff.ssn")
+                .mask("staff.pay", Mask.sql("(SELECT max(least) FROM bands WHERE least <= staff.pay)"));
+        try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
+            editor.cannotPropose(FORBIDDEN, update("bands", "{`least`: 6}", "id = 1"));
+            editor.cannotPropose(FORBIDDEN, update("staff", "{`bonus`: 6}", "id = 1"));
+        }
+    }
+
+    @Test
     void noGuessReachesAHashThroughAnotherColumnOfAView() {
         String schema = """
                 CREATE TABLE users (id INTEGER PRIMARY KEY, name TEXT, email TEXT, work TEXT);

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -217,27 +217,22 @@ final class ParquetLoader {
                     "its timestamps may hold nanoseconds, which DuckDB would cut. Set nanoseconds=drop to read them to the microsecond.";
         }
         String note = nanoseconds ? "Its timestamps are read to the microsecond." : "";
-        Map<String, List<SchemaField>> byPath =
-                own.stream().collect(groupingBy(field -> Words.fold(field.path().toString())));
-        Predicate<List<SchemaField>> isPartial =
-                parts -> parts.size() < source.files().size();
-        boolean inSomeParts = byPath.values().stream().anyMatch(isPartial);
+        Collection<List<SchemaField>> byPath = own.stream()
+                .collect(groupingBy(field -> Words.fold(field.path().toString())))
+                .values();
+        long partsWithIt =
+                own.stream().filter(field -> field.path().size() == 1).count();
+        boolean inSomeParts =
+                byPath.stream().anyMatch(parts -> parts.size() < source.files().size());
         // Each part is cast as it is read, ahead of a filter. Only a cast among plain numbers, or to text, cannot fail.
-        // Parts may also call a list's element otherwise, so fields that some lack could all be one.
-        List<SchemaField> partial = byPath.values().stream()
-                .filter(isPartial)
-                .flatMap(List::stream)
-                .filter(field -> !field.type().isEmpty())
-                .toList();
         boolean isCast = !type.equals("VARCHAR")
-                && Stream.concat(
-                                byPath.values().stream(),
-                                Stream.of(
-                                        type.contains("[]") || type.contains("MAP(")
-                                                ? partial
-                                                : List.<SchemaField>of()))
-                        .anyMatch(parts ->
-                                parts.stream().map(SchemaField::type).distinct().count() > 1);
+                && byPath.stream()
+                        .anyMatch(parts -> parts.size() < partsWithIt
+                                || parts.stream()
+                                                .map(SchemaField::type)
+                                                .distinct()
+                                                .count()
+                                        > 1);
         return new ImportedColumn(
                 name,
                 type,

@@ -102,17 +102,7 @@ final class WorkbookSheet {
                 layout.hasHeader() ? spread(layout.first()) : layout.first(),
                 layout.hasHeader(),
                 layout.unitsLine(),
-                layout.above().stream()
-                        .map(line -> isTitle(line, layout.first()) ? line : spread(line))
-                        .toList());
-    }
-
-    /** Tells whether a line is merged over the whole table, and not over some of its columns. */
-    private boolean isTitle(SheetLine line, SheetLine header) {
-        return merged.stream()
-                .anyMatch(range -> range.containsRow((int) line.number() - 1)
-                        && range.getFirstColumn() <= header.indent()
-                        && range.getLastColumn() >= header.length() - 1);
+                layout.above().stream().map(this::spread).toList());
     }
 
     private SheetLine spread(SheetLine line) {

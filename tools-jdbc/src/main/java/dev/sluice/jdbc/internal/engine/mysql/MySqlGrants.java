@@ -16,7 +16,7 @@ final class MySqlGrants {
     private static final Pattern ON_DATABASE =
             Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``)+)`)\\.\\* (?:TO|FROM) ");
     private static final Pattern ON_TABLE =
-            Pattern.compile("(?s)GRANT (.+) ON `((?:[^`]|``)+)`\\.`((?:[^`]|``)+)` TO ");
+            Pattern.compile("(?s)GRANT (.+) ON %1$s\\.%1$s TO ".formatted("(`(?:[^`]|``)+`|[^`.* ]+)"));
 
     private MySqlGrants() {}
 
@@ -26,8 +26,7 @@ final class MySqlGrants {
         Set<TableName> whole = new HashSet<>();
         for (Matcher line : session.query("SHOW GRANTS", row -> ON_TABLE.matcher(row.getString(1)))) {
             if (line.lookingAt()) {
-                TableName table = new TableName(
-                        line.group(2).replace("``", "`"), line.group(3).replace("``", "`"));
+                TableName table = new TableName(unquoted(line.group(2)), unquoted(line.group(3)));
                 String privileges = line.group(1).replaceAll("`[^`]*`", "").replaceAll(" \\([^)]*\\)", "()");
                 if (names(privileges, READING)
                         || (privileges.contains("()") && holdsAny(session, READING, table.schema()))) {
@@ -67,6 +66,11 @@ final class MySqlGrants {
             return naming.stream().anyMatch(line -> line.group(3) == null)
                     && naming.stream().noneMatch(line -> line.group(1).equals("REVOKE"));
         });
+    }
+
+    /** A server can be set to quote only the names that need it. */
+    private static String unquoted(String name) {
+        return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
     }
 
     private static boolean names(String listed, Set<String> privileges) {

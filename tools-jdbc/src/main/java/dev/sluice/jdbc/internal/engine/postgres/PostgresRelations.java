@@ -118,7 +118,7 @@ final class PostgresRelations implements Relations {
             WHERE c.relkind IN ('r', 'p', 'f') ORDER BY i.inhseqno
             """;
 
-    private static final String KEYS_OF_CHILDREN = """
+    private static final String UNLISTED_KEYS = """
             SELECT cn.nspname, c.relname,
               ARRAY(SELECT attname::text FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum = ANY (k.conkey)
                     ORDER BY pg_catalog.array_position(k.conkey, attnum)),
@@ -128,7 +128,9 @@ final class PostgresRelations implements Relations {
             FROM pg_catalog.pg_constraint k
             JOIN pg_catalog.pg_class c ON c.oid = k.conrelid JOIN pg_catalog.pg_namespace cn ON cn.oid = c.relnamespace
             JOIN pg_catalog.pg_class t ON t.oid = k.confrelid JOIN pg_catalog.pg_namespace tn ON tn.oid = t.relnamespace
-            WHERE k.contype = 'f' AND k.conparentid = 0 AND c.oid IN (SELECT inhrelid FROM pg_catalog.pg_inherits)""";
+            WHERE k.contype = 'f' AND k.conparentid = 0
+              AND (c.oid IN (SELECT inhrelid FROM pg_catalog.pg_inherits) OR NOT pg_catalog.has_any_column_privilege(c.oid, 'SELECT')
+                   OR NOT pg_catalog.has_schema_privilege(cn.oid, 'USAGE'))""";
 
     private static final String WITH_CHILD_TABLES = """
             SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
@@ -263,9 +265,9 @@ final class PostgresRelations implements Relations {
     }
 
     @Override
-    public List<ForeignKey> keysOfChildren() throws SQLException {
+    public List<ForeignKey> unlistedKeys() throws SQLException {
         return session.query(
-                KEYS_OF_CHILDREN,
+                UNLISTED_KEYS,
                 row -> new ForeignKey(
                         name(row, 1), List.of((String[]) row.getArray(3).getArray()), name(row, 4), List.of((String[])
                                 row.getArray(6).getArray())));

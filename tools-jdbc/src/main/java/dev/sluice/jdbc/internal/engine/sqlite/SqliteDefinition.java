@@ -18,6 +18,11 @@ final class SqliteDefinition {
         this.sql = sql;
     }
 
+    /** Returns the whole statement if it is too long or odd to be read, so that its checks are not known. */
+    Optional<String> unread() {
+        return Optional.of(sql).filter(whole -> tokens().isEmpty());
+    }
+
     boolean mayCollate() {
         return Words.lower(sql).contains("collate");
     }

@@ -39,9 +39,10 @@ final class SqliteRelations implements Relations {
                   OR (type = 'table' AND rootpage = 0) OR name GLOB '*[^ -~]*')
             """;
 
-    /** The tables in which one collation is named, and a key or an index may go by another. */
-    private static final String COLLATED =
-            "SELECT tbl_name FROM main.sqlite_master GROUP BY 1 HAVING max(sql LIKE '%collate%binary%') AND max(sql LIKE '%nocase%' OR sql LIKE '%rtrim%')";
+    /** The tables that name two collations, so that a key or an index may go by another than its column. */
+    private static final String COLLATED = """
+            SELECT tbl_name FROM main.sqlite_master GROUP BY 1
+            HAVING max(sql LIKE '%collate%binary%') + max(sql LIKE '%collate%nocase%') + max(sql LIKE '%collate%rtrim%') > 1""";
 
     /** No pragma tells what an index's expression reads, so any name that its statement holds counts. */
     private static final String COLUMNS = """

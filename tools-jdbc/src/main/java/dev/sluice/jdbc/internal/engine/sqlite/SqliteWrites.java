@@ -118,13 +118,7 @@ final class SqliteWrites implements WriteDialect {
 
     @Override
     public Map<String, String> generatedFrom(Session session, Table table) throws SQLException {
-        String statement = String.join(
-                " ",
-                session.query(
-                        "SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?",
-                        row -> row.getString(1),
-                        table.name().name()));
-        SqliteDefinition definition = new SqliteDefinition(statement);
+        SqliteDefinition definition = definition(session, table);
         return table.columns().stream()
                 .filter(TableColumn::generated)
                 .collect(toMap(TableColumn::name, column -> definition.column(column.name())));
@@ -137,7 +131,17 @@ final class SqliteWrites implements WriteDialect {
                 INDEXES_OF_EXPRESSIONS, row -> row.getString(1), table.name().name()));
         String key = Matcher.quoteReplacement(String.join(" ", table.primaryKey()));
         table.checks().forEach(check -> expressions.add(check.replaceAll("(?i)\\b(_rowid_|rowid|oid)\\b", key)));
+        definition(session, table).unread().ifPresent(expressions::add);
         return expressions;
+    }
+
+    private static SqliteDefinition definition(Session session, Table table) throws SQLException {
+        return new SqliteDefinition(String.join(
+                " ",
+                session.query(
+                        "SELECT sql FROM sqlite_master WHERE type = 'table' AND name = ?",
+                        row -> row.getString(1),
+                        table.name().name())));
     }
 
     @Override

@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 
 /** A database's tables and the foreign keys between them. A partition or child table counts as its topmost parent. */
 public final class KeyGraph {
-    private static final Pattern TEXT = Pattern.compile("(?i)(?!.*ignorecase).*(char|text|clob).*");
+    private static final Pattern CANNOT_COLLATE = Pattern.compile("(?i).*int.*|uuid");
     private static final Pattern TYPE_MODIFIERS = Pattern.compile("(?s)\\(.*\\)|\\b(unsigned|zerofill)\\b|\\s");
 
     /** The groups of types whose values every engine compares with each other exactly. */
     private static final List<Pattern> ALIKE = Stream.of(
                     "u?(tiny|small|medium|big|huge)?(int(eger|\\d+)?|serial)|decimal|numeric|number",
-                    TEXT.pattern(),
+                    "(?!.*ignorecase).*(char|text|clob).*",
                     "(var)?binary(varying)?")
             .map(Pattern::compile)
             .toList();
@@ -39,7 +39,8 @@ public final class KeyGraph {
     private final Map<TableName, List<TableName>> parents;
     private final Set<TableName> withChildTables;
     private final Set<TableName> withCollatedKeys;
-    private final List<ForeignKey> keysOfChildren;
+    private final Map<TableName, List<ForeignKey>> unlistedTo = new HashMap<>();
+    private final Map<TableName, List<ForeignKey>> keysBeneath = new HashMap<>();
     private final Map<TableName, Table> tables = new TreeMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
@@ -56,7 +57,15 @@ public final class KeyGraph {
         this.parents = relations.parents();
         this.withChildTables = relations.withChildTables();
         this.withCollatedKeys = relations.withCollatedKeys();
-        this.keysOfChildren = relations.keysOfChildren();
+        for (ForeignKey key : relations.unlistedKeys()) {
+            unlistedTo
+                    .computeIfAbsent(topmost(key.target()), name -> new ArrayList<>())
+                    .add(startingFrom(topmost(key.table()), key));
+            ancestors(key.table())
+                    .forEach(above -> keysBeneath
+                            .computeIfAbsent(above, name -> new ArrayList<>())
+                            .add(key));
+        }
         for (Table table : outline) {
             if (!parents.containsKey(table.name())) {
                 tables.put(table.name(), table);
@@ -90,19 +99,27 @@ public final class KeyGraph {
         return incoming.getOrDefault(table, List.of());
     }
 
+    /** Returns the keys to a table, with those of the tables that are not in the graph. Each starts from a topmost table. */
+    List<ForeignKey> allKeysTo(TableName table) {
+        return Stream.concat(keysTo(table).stream(), unlistedTo.getOrDefault(table, List.of()).stream())
+                .toList();
+    }
+
     /** Returns another key that a partition or child has on one of a key's columns, where a value may mean another row. */
     private Optional<ForeignKey> rivalOf(ForeignKey key) {
-        return keysOfChildren.stream()
-                .filter(other ->
-                        !Collections.disjoint(other.columns(), key.columns()) && isBeneath(other.table(), key.table()))
-                .filter(other -> !key.equals(
-                        new ForeignKey(key.table(), other.columns(), other.target(), other.targetColumns())))
+        return keysBeneath.getOrDefault(key.table(), List.of()).stream()
+                .filter(other -> !Collections.disjoint(other.columns(), key.columns())
+                        && !key.equals(startingFrom(key.table(), other)))
                 .findFirst();
     }
 
-    private boolean isBeneath(TableName table, TableName ancestor) {
+    private static ForeignKey startingFrom(TableName table, ForeignKey key) {
+        return new ForeignKey(table, key.columns(), key.target(), key.targetColumns());
+    }
+
+    private Stream<TableName> ancestors(TableName table) {
         return parents.getOrDefault(table, List.of()).stream()
-                .anyMatch(parent -> parent.equals(ancestor) || isBeneath(parent, ancestor));
+                .flatMap(parent -> Stream.concat(Stream.of(parent), ancestors(parent)));
     }
 
     /** Says why a key could match several rows, and so give its own to each of their tenants. It follows "columns that". */
@@ -126,8 +143,9 @@ public final class KeyGraph {
         }
         if (withCollatedKeys.contains(key.target())
                 && key.targetColumns().stream()
-                        .anyMatch(column ->
-                                TEXT.matcher(typeOf(key.target(), column)).matches())) {
+                        .anyMatch(column -> !CANNOT_COLLATE
+                                .matcher(typeOf(key.target(), column))
+                                .matches())) {
             return Optional.of("may be unique only under another collation than their own");
         }
         return IntStream.range(

@@ -164,21 +164,39 @@ public final class TenantPlan {
             throw RuleFault.noMatch("tenant column", pattern, "column");
         }
         // The root may be a slug while the column holds the id. Then the two must not be compared.
-        List<String> held = holders.entrySet().stream()
-                .flatMap(holder -> holder.getKey().foreignKeys().stream()
-                        .filter(key ->
-                                key.target().equals(rootTable) && key.columns().equals(List.of(holder.getValue()))))
-                .map(ForeignKey::targetColumns)
-                .findFirst()
-                .orElse(List.of(root.column()));
+        List<List<String>> heldByAny = holders.entrySet().stream()
+                .flatMap(holder -> rootColumnsHeld(holder.getKey(), holder.getValue()).stream())
+                .distinct()
+                .toList();
         holders.forEach((table, column) -> {
-            String reason = "has the column " + column;
-            owners.putIfAbsent(
-                    table.name(),
-                    held.equals(List.of(root.column()))
-                            ? new ByColumn(column, reason)
-                            : new ByKey(new ForeignKey(table.name(), List.of(column), rootTable, held), false, reason));
+            List<List<String>> own = rootColumnsHeld(table, column);
+            owners.putIfAbsent(table.name(), byColumn(table, column, own.isEmpty() ? heldByAny : own, root));
         });
+    }
+
+    private List<List<String>> rootColumnsHeld(Table table, String column) {
+        return table.foreignKeys().stream()
+                .filter(key -> key.target().equals(rootTable) && key.columns().equals(List.of(column)))
+                .map(ForeignKey::targetColumns)
+                .distinct()
+                .toList();
+    }
+
+    private Ownership byColumn(Table table, String column, List<List<String>> held, TableAndColumn root) {
+        String reason = "has the column " + column;
+        if (held.size() > 1) {
+            return new Unowned(List.of(), reason + ", which elsewhere points to several columns of the root");
+        } else if (held.isEmpty() || held.get(0).equals(List.of(root.column()))) {
+            return new ByColumn(column, reason);
+        }
+        return following(new ForeignKey(table.name(), List.of(column), rootTable, held.get(0)), reason);
+    }
+
+    private Ownership following(ForeignKey key, String reason) {
+        return graph.whyAmbiguous(key)
+                .<Ownership>map(why -> new Unowned(
+                        List.of(key), "has a key to columns of " + graph.nameOf(key.target()) + " that " + why))
+                .orElseGet(() -> new ByKey(key, false, reason));
     }
 
     private void chooseKeys() {
@@ -195,15 +213,19 @@ public final class TenantPlan {
                 leading.stream().filter(key -> KeyGraph.isNotNull(table, key)).toList();
         if (leading.size() == 1 || required.size() == 1) {
             ForeignKey key = (leading.size() == 1 ? leading : required).get(0);
-            Optional<String> ambiguous = graph.whyAmbiguous(key);
-            if (ambiguous.isPresent()) {
+            Optional<ForeignKey> unknown = table.foreignKeys().stream()
+                    .filter(other ->
+                            required.isEmpty() && graph.find(other.target()).isEmpty())
+                    .findFirst();
+            if (unknown.isPresent()) {
                 return new Unowned(
                         List.of(key),
-                        "has a key to columns of " + graph.nameOf(key.target()) + " that " + ambiguous.get());
+                        "has only an optional key to the root, and another to %s, which is out of reach and may be its owner"
+                                .formatted(graph.nameOf(unknown.get().target())));
             }
             String which = leading.size() == 1 ? "its only key to the root" : "its only NOT NULL key to the root";
-            return new ByKey(
-                    key, false, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", " + which);
+            return following(
+                    key, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", " + which);
         } else if (leading.isEmpty()) {
             return new Unowned(leading, "has no key that leads to the root");
         }

@@ -28,7 +28,7 @@ public record UnfilteredChild(TableName table, List<ForeignKey> path) {
         Deque<TableName> open = new ArrayDeque<>(paths.keySet());
         while (!open.isEmpty()) {
             TableName parent = open.remove();
-            for (ForeignKey key : graph.keysTo(parent)) {
+            for (ForeignKey key : graph.allKeysTo(parent)) {
                 if (!paths.containsKey(key.table())) {
                     List<ForeignKey> rest = paths.getOrDefault(parent, List.of());
                     paths.put(
@@ -39,7 +39,9 @@ public record UnfilteredChild(TableName table, List<ForeignKey> path) {
             }
         }
         return paths.entrySet().stream()
-                .filter(child -> !child.getValue().isEmpty() && !hasOwnRule.test(child.getKey()))
+                .filter(child -> !child.getValue().isEmpty()
+                        && graph.find(child.getKey()).isPresent()
+                        && !hasOwnRule.test(child.getKey()))
                 .map(child -> new UnfilteredChild(child.getKey(), child.getValue()))
                 .toList();
     }

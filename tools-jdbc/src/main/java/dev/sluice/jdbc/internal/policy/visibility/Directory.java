@@ -186,7 +186,8 @@ public final class Directory {
     }
 
     boolean mayRepeatKeys(TableName table) throws SQLException {
-        return relations.withChildTables().contains(table);
+        return relations.withChildTables().contains(table)
+                || relations.withCollatedKeys().contains(table);
     }
 
     /** Returns a relation's name and those of all the tables that also show its rows, a topmost one last. */

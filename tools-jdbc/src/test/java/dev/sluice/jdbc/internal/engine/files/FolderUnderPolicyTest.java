@@ -23,7 +23,6 @@ import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Sluice makes of a folder's layout and of its cells must not tell what a rule keeps back. */
@@ -115,14 +114,13 @@ final class FolderUnderPolicyTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"1, '[[1]]'", "2, '[[\"x\",1]]'"})
-    void aNameMergedOverSomeColumnsHidesThemAllAndATitleDoesNot(int lastMerged, String rows) throws IOException {
+    @Test
+    void aNameMergedOverSeveralColumnsHidesThemAll() throws IOException {
         try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
                 Workbook book = new Workbook(file, "test", "1.0")) {
             Worksheet sheet = book.newWorksheet("staff");
             sheet.value(0, 0, "ssn");
-            sheet.range(0, 0, 0, lastMerged).merge();
+            sheet.range(0, 0, 0, 1).merge();
             for (int column = 0; column < 3; column++) {
                 sheet.value(1, column, List.of("old", "new", "id").get(column));
             }
@@ -132,7 +130,7 @@ final class FolderUnderPolicyTest {
         }
 
         try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
-            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo(rows);
+            assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[1]]");
         }
     }
 
