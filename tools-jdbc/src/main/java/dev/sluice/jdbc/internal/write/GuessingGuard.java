@@ -12,6 +12,7 @@ import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.sql.Fragments;
 import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,20 +34,21 @@ import java.util.stream.Stream;
  */
 final class GuessingGuard {
     private static final String WHOLE_ROW = ".*";
-    private static final Set<String> SUBQUERY = Set.of("select", "table", "in");
+    private static final Set<String> SUBQUERY = Set.of("select", "table");
+    private static final Set<String> ROW_IDS = Set.of("rowid", "_rowid_", "oid");
 
     private GuessingGuard() {}
 
     /** The given columns are those that the caller sets, in any row. */
     static void check(WriteTarget target, Set<String> given) throws SQLException {
+        Set<String> readers = readers(target);
+        for (String mask : target.view().maskExpressions()) {
+            if (readers.stream().anyMatch(name -> SqlMentions.hasUnqualifying(mask, name))) {
+                throw undoesMask(target);
+            }
+        }
         if (given.isEmpty()) {
             return;
-        }
-        Set<String> readers = readers(target);
-        if (target.view().maskExpressions().stream()
-                .anyMatch(sql -> SqlMentions.hasAny(sql, SUBQUERY)
-                        && readers.stream().anyMatch(name -> SqlMentions.hasUnqualifying(sql, name)))) {
-            throw target.refusal("a mask reads this table, so that writing guesses would undo it");
         }
         Set<String> hashed = hashedByViews(target, readers);
         Set<String> secret = target.real().columnNames().stream()
@@ -73,6 +75,10 @@ final class GuessingGuard {
                 throw target.refusal("the value of " + Texts.quote(column) + " is seen through a mask that writing"
                         + " guesses would undo. Leave it out");
             }
+            if (ownMasks(target)
+                    .anyMatch(sql -> SqlMentions.hasAny(sql, SUBQUERY) && SqlMentions.hasAny(sql, affected))) {
+                throw undoesMask(target);
+            }
             Set<String> others = new HashSet<>(secret);
             others.removeAll(affected);
             if (expressions.stream().anyMatch(sql -> readsBoth(sql, affected, others))) {
@@ -82,7 +88,15 @@ final class GuessingGuard {
         }
     }
 
-    /** Returns the names of the target and of the views over it. */
+    private static ToolException undoesMask(WriteTarget target) {
+        return target.refusal("a mask reads what would be written, so that guesses would undo it");
+    }
+
+    private static Stream<String> ownMasks(WriteTarget target) {
+        return target.masks().values().stream().flatMap(mask -> mask.expression().stream());
+    }
+
+    /** Returns the names of the target and of the views and functions that read it. */
     private static Set<String> readers(WriteTarget target) throws SQLException {
         TableName written = target.real().name();
         return target.restricted()
@@ -90,7 +104,7 @@ final class GuessingGuard {
                 : Set.of();
     }
 
-    /** Returns the target's columns that a view over it may show behind a hash. */
+    /** Returns the target's columns that a view over it may show behind a hash. A SQL mask there could read any. */
     private static Set<String> hashedByViews(WriteTarget target, Set<String> readers) throws SQLException {
         Set<String> hashed = new HashSet<>();
         if (readers.isEmpty()) {
@@ -101,7 +115,10 @@ final class GuessingGuard {
         for (TableSummary table : view.tables(view.schemas())) {
             Map<String, Mask> masks = readers.contains(table.name().name()) ? view.masks(table.name()) : Map.of();
             for (Map.Entry<String, Mask> mask : masks.entrySet()) {
-                if (mask.getValue().equals(Mask.HASH)) {
+                if (mask.getValue().expression().isPresent()
+                        && !table.name().equals(target.real().name())) {
+                    throw undoesMask(target);
+                } else if (mask.getValue().equals(Mask.HASH)) {
                     Set<String> words =
                             view.wordsBehind(table.name(), mask.getKey()).orElse(Set.copyOf(own));
                     own.stream()
@@ -125,9 +142,8 @@ final class GuessingGuard {
         Stream<String> ofIndexes = target.real().indexes().stream()
                 .flatMap(index -> Stream.concat(index.columns().stream(), Stream.ofNullable(index.condition())));
         List<String> further = target.dialect().furtherExpressions(target.session(), target.real());
-        Stream<String> ofMasks = target.masks().values().stream()
-                .flatMap(mask -> mask.expression().stream())
-                .map(sql -> mayPassWholeRow(target, sql) ? WHOLE_ROW : sql);
+        Stream<String> ofMasks = ownMasks(target)
+                .map(sql -> mayPassWholeRow(target, sql) || SqlMentions.hasAny(sql, ROW_IDS) ? WHOLE_ROW : sql);
         return Stream.of(
                         target.real().checks().stream(),
                         generated.values().stream(),

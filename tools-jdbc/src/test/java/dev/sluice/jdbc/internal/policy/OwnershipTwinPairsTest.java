@@ -166,12 +166,13 @@ final class OwnershipTwinPairsTest extends TwinPairs {
     void aTableThatTheLoginCannotReadStillCountsAmongTheKeys() {
         TestDatabase database = POSTGRES.createDatabase("""
                 CREATE TABLE orgs (id int PRIMARY KEY); CREATE TABLE projects (id int PRIMARY KEY, org int NOT NULL REFERENCES orgs);
-                CREATE TABLE tasks (project int NOT NULL REFERENCES projects);
+                CREATE TABLE tasks (id int PRIMARY KEY, project int NOT NULL REFERENCES projects);
+                CREATE TABLE notes (task int NOT NULL REFERENCES tasks, author int NOT NULL REFERENCES orgs);
                 CREATE TABLE docs (project int NOT NULL REFERENCES projects, reviewed_by int REFERENCES orgs)
                 """);
         String login = database.name() + "_low";
-        database.execute(
-                "CREATE ROLE %1$s LOGIN PASSWORD 'low'; GRANT SELECT ON orgs, tasks, docs TO %1$s".formatted(login));
+        database.execute("CREATE ROLE %1$s LOGIN PASSWORD 'low'; GRANT SELECT ON orgs, tasks, docs, notes TO %1$s"
+                .formatted(login));
         JdbcConnection connection = JdbcConnection.of(database.url().replaceFirst("//[^@]*@", "//" + login + ":low@"));
         for (Policy policy : List.of(
                 Policy.open().tenant(Tenant.of("orgs.id", "org")), Policy.open().rows("orgs", "id = :org"))) {

@@ -5,6 +5,7 @@ import static dev.sluice.jdbc.testing.TestEngines.H2_IN_MEMORY;
 import static dev.sluice.jdbc.testing.TestEngines.MARIADB;
 import static dev.sluice.jdbc.testing.TestEngines.POSTGRES;
 import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
+import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -262,7 +263,7 @@ final class TwinPairsTest extends TwinPairs {
                 arguments(POSTGRES, "tenant_id = (SELECT min(tenant_id) FROM own)", false),
                 arguments(POSTGRES, "id IN (SELECT id FROM halves)", false),
                 arguments(POSTGRES, "'a' ~ code", false),
-                arguments(DUCKDB, "code = :tenant", false));
+                arguments(DUCKDB, "code = 1", false));
     }
 
     @ParameterizedTest
@@ -279,6 +280,17 @@ final class TwinPairsTest extends TwinPairs {
                             .toString()
                             .contains("may fail"))
                     .isEqualTo(!total);
+        }
+    }
+
+    @Test
+    void noLookupNarrowsTheWindowOfAMask() {
+        Policy policy = Policy.open()
+                .mask("sales.amount", Mask.sql("avg(amount) OVER ()"))
+                .mask("sales.code", Mask.REDACT)
+                .lookup("sales.code");
+        try (Caller caller = Ruled.by(SQLITE.createDatabase(SALES), policy)) {
+            caller.refused(FORBIDDEN, "preview_rows", "table", "sales", "match", Map.of("code", "z"));
         }
     }
 

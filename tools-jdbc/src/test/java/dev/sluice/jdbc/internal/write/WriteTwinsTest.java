@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
+import static dev.sluice.jdbc.internal.write.Draft.delete;
 import static dev.sluice.jdbc.internal.write.Draft.insert;
 import static dev.sluice.jdbc.internal.write.Draft.update;
 import static dev.sluice.jdbc.testing.TestEngines.MARIADB;
@@ -342,6 +343,28 @@ final class WriteTwinsTest {
         try (Editor editor = over(SQLITE.createDatabase(schema), policy)) {
             editor.cannotPropose(FORBIDDEN, update("bands", "{`least`: 6}", "id = 1"));
             editor.cannotPropose(FORBIDDEN, update("staff", "{`bonus`: 6}", "id = 1"));
+        }
+    }
+
+    @Test
+    void noGuessSteersAMaskOfAViewOrOneThatReadsAnotherTable() {
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE TABLE goals (id INTEGER PRIMARY KEY, amount INT, met INT); INSERT INTO goals VALUES (1, 1, 1);
+                CREATE TABLE pay (salary INT); CREATE VIEW board AS SELECT amount, met FROM goals
+                """);
+        for (Policy policy : List.of(
+                Policy.open().mask("goals.met", Mask.sql("(SELECT count(*) FROM pay WHERE salary >= goals.amount)")),
+                Policy.open()
+                        .hideColumns("goals.met")
+                        .trustViews("board")
+                        .mask("board.met", Mask.sql("met >= amount")))) {
+            try (Editor editor = over(database, policy)) {
+                editor.cannotPropose(FORBIDDEN, update("goals", "{`amount`: 6}", "id = 1"));
+            }
+        }
+        try (Editor editor = over(
+                database, Policy.open().mask("pay.salary", Mask.sql("salary > (SELECT avg(amount) FROM goals)")))) {
+            editor.cannotPropose(FORBIDDEN, delete("goals", "id = 1"));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
+import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Comparability;
@@ -92,9 +93,17 @@ public final class DuckDbPolicy implements PolicyDialect {
         return true;
     }
 
+    /** Where a file has one name twice, or in two cases, a rule would read only the first of its two columns. */
     @Override
     public Optional<String> faultIn(AttributeUses rule) {
-        return rule.textBesideNumber();
+        return rule.columns().stream()
+                .filter(column -> rule.tokens().stream()
+                        .anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(column.computedFrom())))
+                .findFirst()
+                .map(second -> "reads " + Texts.quote(String.valueOf(second.computedFrom()))
+                        + ", some of whose values may lie in " + Texts.quote(second.name())
+                        + ". Give the column one spelling in every record and part")
+                .or(rule::textBesideNumber);
     }
 
     /** A cast to text keeps a column's collation. */

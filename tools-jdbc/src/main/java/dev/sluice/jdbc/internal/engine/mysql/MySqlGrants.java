@@ -20,7 +20,10 @@ final class MySqlGrants {
 
     private MySqlGrants() {}
 
-    /** Returns the tables of which the login holds only some columns, so that the catalog leaves the others out. */
+    /**
+     * Returns the tables of which the login holds only some columns, so that the catalog leaves the others out. A wider
+     * grant beside one on columns may be newer than the session, which then does not hold it.
+     */
     static Set<TableName> heldInPart(Session session) throws SQLException {
         Set<TableName> inPart = new HashSet<>();
         Set<TableName> whole = new HashSet<>();
@@ -28,10 +31,10 @@ final class MySqlGrants {
             if (line.lookingAt()) {
                 TableName table = new TableName(unquoted(line.group(2)), unquoted(line.group(3)));
                 String privileges = line.group(1).replaceAll("`[^`]*`", "").replaceAll(" \\([^)]*\\)", "()");
-                if (names(privileges, READING)
-                        || (privileges.contains("()") && holdsAny(session, READING, table.schema()))) {
+                if (names(privileges, READING)) {
                     whole.add(table);
-                } else if (privileges.contains("()")) {
+                } else if (privileges.contains("SELECT()")
+                        || (privileges.contains("()") && !holdsAny(session, READING, table.schema()))) {
                     inPart.add(table);
                 }
             }

@@ -27,7 +27,8 @@ final class KeyRoutes {
     /** For each table that gets to the root, the next table on a shortest way there. */
     private final Map<TableName, Optional<TableName>> next = new HashMap<>();
 
-    KeyRoutes(KeyGraph graph, Map<TableName, Ownership> settled) {
+    /** If the last argument says so, a table that is not in the graph is taken to hold the tenant, as it may. */
+    KeyRoutes(KeyGraph graph, Map<TableName, Ownership> settled, boolean throughUnknown) {
         this.graph = graph;
         this.settled = settled;
         Deque<TableName> reached = new ArrayDeque<>();
@@ -39,6 +40,12 @@ final class KeyRoutes {
             if (settled.get(table.name()) instanceof ByColumn) {
                 next.put(table.name(), Optional.empty());
                 reached.add(table.name());
+            }
+        }
+        for (TableName target : followers.keySet()) {
+            if (throughUnknown && graph.find(target).isEmpty()) {
+                next.put(target, Optional.empty());
+                reached.add(target);
             }
         }
         while (!reached.isEmpty()) {

@@ -200,10 +200,19 @@ public final class TenantPlan {
     }
 
     private void chooseKeys() {
-        KeyRoutes routes = new KeyRoutes(graph, Map.copyOf(owners));
+        KeyRoutes known = new KeyRoutes(graph, Map.copyOf(owners), false);
+        KeyRoutes possible = new KeyRoutes(graph, Map.copyOf(owners), true);
         for (Table table : graph.tables()) {
             if (!owners.containsKey(table.name())) {
-                owners.put(table.name(), choose(table, routes.toTheRoot(table)));
+                Ownership owner = choose(table, known.toTheRoot(table));
+                if (owner instanceof ByKey chosen
+                        && !(choose(table, possible.toTheRoot(table)) instanceof ByKey same
+                                && same.key().equals(chosen.key()))) {
+                    owner = new Unowned(
+                            List.of(chosen.key()),
+                            "has a key to the root, but may be owned through another, which leads out of reach");
+                }
+                owners.put(table.name(), owner);
             }
         }
     }
@@ -213,16 +222,6 @@ public final class TenantPlan {
                 leading.stream().filter(key -> KeyGraph.isNotNull(table, key)).toList();
         if (leading.size() == 1 || required.size() == 1) {
             ForeignKey key = (leading.size() == 1 ? leading : required).get(0);
-            Optional<ForeignKey> unknown = table.foreignKeys().stream()
-                    .filter(other ->
-                            required.isEmpty() && graph.find(other.target()).isEmpty())
-                    .findFirst();
-            if (unknown.isPresent()) {
-                return new Unowned(
-                        List.of(key),
-                        "has only an optional key to the root, and another to %s, which is out of reach and may be its owner"
-                                .formatted(graph.nameOf(unknown.get().target())));
-            }
             String which = leading.size() == 1 ? "its only key to the root" : "its only NOT NULL key to the root";
             return following(
                     key, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", " + which);

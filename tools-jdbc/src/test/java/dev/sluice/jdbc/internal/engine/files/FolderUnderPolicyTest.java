@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.engine.files;
 
 import static dev.sluice.jdbc.testing.TestEngines.DUCKDB;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
@@ -131,6 +132,20 @@ final class FolderUnderPolicyTest {
 
         try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
             assertThat(caller.rows("SELECT * FROM staff")).isEqualTo("[[1]]");
+        }
+    }
+
+    @Test
+    void noFilterReadsOnlyHalfOfAColumn() throws IOException {
+        write("cases/p=1/a.csv", "id,Private\n1,false\n");
+        write("cases/p=2/a.csv", "id,private\n2,true\n");
+        write("records.jsonl", "{\"id\": 1, \"Private\": false}\n{\"id\": 2, \"private\": true}\n");
+        write("keys/private=false/a.csv", "id,private\n1,false\n");
+        write("keys/private=true/a.csv", "id\n2\n");
+        for (String table : List.of("cases", "records", "keys")) {
+            try (Caller caller = under(Policy.open().rows(table, "private IS NOT TRUE"))) {
+                caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT id FROM " + table);
+            }
         }
     }
 
