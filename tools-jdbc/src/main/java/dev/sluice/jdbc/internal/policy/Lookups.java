@@ -2,7 +2,6 @@ package dev.sluice.jdbc.internal.policy;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.access.Mask;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
@@ -27,15 +26,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Narrows one table to the rows that have a real value in a masked column, and tells callers when they need to. */
 final class Lookups implements RuledTables {
     private static final Set<String> COMPARISONS = Words.setOf("= <> != < <= > >= LIKE ILIKE IN BETWEEN NOT");
-
-    /** A window would see only the rows that are found, and an average of one is its value. */
-    private static final Pattern WINDOW = Pattern.compile("(?is)\\bover\\b.*\\(");
 
     private final RuledTables tables;
     private final Relation narrowed;
@@ -56,12 +51,6 @@ final class Lookups implements RuledTables {
                     ErrorCode.FORBIDDEN,
                     "The column " + Texts.quote(column) + " is masked, and this account may not find rows by its real"
                             + " value. Match another column, or ask the operator for a lookup.");
-        }
-        if (table.columns().stream()
-                .flatMap(each -> each.mask().flatMap(Mask::expression).stream())
-                .anyMatch(WINDOW.asPredicate())) {
-            throw new ToolException(
-                    ErrorCode.FORBIDDEN, "No lookup can be made in this table, since a mask of it reads other rows.");
         }
         this.tables = tables;
         this.narrowed = table.relation();

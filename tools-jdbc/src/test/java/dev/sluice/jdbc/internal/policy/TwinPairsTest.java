@@ -5,7 +5,7 @@ import static dev.sluice.jdbc.testing.TestEngines.H2_IN_MEMORY;
 import static dev.sluice.jdbc.testing.TestEngines.MARIADB;
 import static dev.sluice.jdbc.testing.TestEngines.POSTGRES;
 import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
-import static dev.sluice.result.ErrorCode.FORBIDDEN;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -283,14 +283,19 @@ final class TwinPairsTest extends TwinPairs {
         }
     }
 
-    @Test
-    void noLookupNarrowsTheWindowOfAMask() {
-        Policy policy = Policy.open()
-                .mask("sales.amount", Mask.sql("avg(amount) OVER ()"))
-                .mask("sales.code", Mask.REDACT)
-                .lookup("sales.code");
-        try (Caller caller = Ruled.by(SQLITE.createDatabase(SALES), policy)) {
-            caller.refused(FORBIDDEN, "preview_rows", "table", "sales", "match", Map.of("code", "z"));
+    @ParameterizedTest
+    @MethodSource("engines")
+    void aMaskHasNoWindowWhoseRowsACallerCouldChoose(TestEngine engine) {
+        TestDatabase database = engine.createDatabase(SALES);
+        try (Caller windowed = Ruled.by(database, Policy.open().mask("sales.amount", Mask.sql("max(amount) OVER ()")));
+                Caller nested = Ruled.by(
+                        database,
+                        Policy.open()
+                                .mask(
+                                        "sales.amount",
+                                        Mask.sql("(SELECT max(s.amount) OVER () FROM sales s LIMIT 1)")))) {
+            windowed.refused(POLICY_ERROR, "run_select", "sql", "SELECT amount FROM sales");
+            assertThat(nested.rows("SELECT amount FROM sales WHERE id = 2")).isEqualTo("[[\"30\"]]");
         }
     }
 

@@ -100,13 +100,15 @@ sluice_2 AS NOT MATERIALIZED (
 SELECT id FROM sluice_2 AS customers WHERE name ~ 'a'
 
 -- When the whole WHERE clause is inside, the ordering and the limit follow it.
+-- MySQL's planner would count the hidden names in a range, so the condition is made opaque to it.
 -- on mysql:
 SELECT name FROM customers WHERE name > 'm' ORDER BY id DESC LIMIT 10
 -- is sent as:
 WITH sluice_1 (`id`, `tenant_id`, `name`) AS (
   SELECT `customers`.`id` AS `id`, `customers`.`tenant_id` AS `tenant_id`, `customers`.`name` AS `name`
   FROM `shop`.`customers` WHERE (tenant_id = '1')),
-sluice_2 (`id`, `name`) AS (SELECT `id`, `name` FROM sluice_1 WHERE `name` > 'm' ORDER BY `id` DESC LIMIT 10)
+sluice_2 (`id`, `name`) AS (
+  SELECT `id`, `name` FROM sluice_1 WHERE COALESCE((`name` > 'm') IS TRUE, SYSDATE() > NOW()) ORDER BY `id` DESC LIMIT 10)
 SELECT name FROM sluice_2 AS customers WHERE name > 'm' ORDER BY id DESC LIMIT 10
 
 -- A trusted view is behind a barrier too. This one could fail on a row, so nothing goes inside, not even the sort.

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.relation.AttributeUses;
@@ -96,14 +98,17 @@ public final class DuckDbPolicy implements PolicyDialect {
     /** Where a file has one name twice, or in two cases, a rule would read only the first of its two columns. */
     @Override
     public Optional<String> faultIn(AttributeUses rule) {
-        return rule.columns().stream()
-                .filter(column -> rule.tokens().stream()
-                        .anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(column.computedFrom())))
-                .findFirst()
-                .map(second -> "reads " + Texts.quote(String.valueOf(second.computedFrom()))
-                        + ", some of whose values may lie in " + Texts.quote(second.name())
-                        + ". Give the column one spelling in every record and part")
-                .or(rule::textBesideNumber);
+        for (Field column : rule.columns()) {
+            String label =
+                    requireNonNullElse(column.computedFrom(), column.name()).strip();
+            if (!label.equals(column.name())
+                    && rule.tokens().stream()
+                            .anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(label))) {
+                return Optional.of("reads " + Texts.quote(label) + ", some of whose values may lie in "
+                        + Texts.quote(column.name()) + ". Give the column one spelling in every record and part");
+            }
+        }
+        return rule.textBesideNumber();
     }
 
     /** A cast to text keeps a column's collation. */

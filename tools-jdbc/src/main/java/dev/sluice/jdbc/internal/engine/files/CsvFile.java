@@ -89,7 +89,10 @@ final class CsvFile {
             return Optional.empty();
         }
         TableLayout layout = layout(Quoting.DOUBLED);
-        if (layout.first().number() != 1 || !layout.hasHeader() || layout.unitsLine() > 0) {
+        if (layout.first().number() != 1
+                || !layout.hasHeader()
+                || layout.unitsLine() > 0
+                || !layout.above().isEmpty()) {
             return Optional.empty();
         }
         List<RawColumn> columns = new ArrayList<>();
@@ -109,11 +112,13 @@ final class CsvFile {
     /** Returns a condition that holds for each row that needs a {@link RowExtractor}. */
     private static String irregular(List<RawColumn> columns, SheetLine header) {
         String row = columns.stream().map(RawColumn::name).collect(joining(", ", "concat_ws(chr(31), ", ")"));
+        String name = header.filled().stream().map(Pattern::quote).collect(joining("|", "(?i:", ")"));
         String patterns = String.join(
                 "|",
                 "^[^\\x1f]*$", // an empty row, or a remark
                 "(?:^|\\x1f)(?:\\s|=\")|\\s(?:\\x1f|$)", // spaces around a value, or a text formula
                 "\\t[^\\x1f]*[\\r\\n]|[\\r\\n][^\\x1f]*\\t", // rows within a value
+                "(?:^|\\x1f)" + name + "\\x1f(?s:.*\\x1f)?" + name + "(?:\\x1f|$)", // the header, in any order
                 "(?:^|\\x1f)" + TotalRows.LABEL + "(?:\\x1f|$)");
         String repeatsHeader =
                 "coalesce(c0, '') = " + SQL.literal(header.cell(0)) + " AND c1 = " + SQL.literal(header.cell(1));
@@ -125,7 +130,12 @@ final class CsvFile {
         if (lines.isEmpty() && !head.isBlank()) {
             throw new CsvLines.BadQuote(1);
         }
-        return TableLayout.find(withRowNames(lines), file.options());
+        List<SheetLine> named = withRowNames(lines);
+        TableLayout layout = TableLayout.find(named, file.options());
+        // If that guess is wrong, each column lies under its name as it was written, whose rules must then hold too.
+        return named.equals(lines)
+                ? layout
+                : layout.withTitle(new SheetLine(0, lines.get(0).cells()));
     }
 
     /** R writes each row's name first, and leaves that column out of the header. */

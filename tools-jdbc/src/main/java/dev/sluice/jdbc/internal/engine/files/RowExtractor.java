@@ -128,12 +128,13 @@ final class RowExtractor {
     private final class DataLines implements SheetLine.Cursor {
         private final SheetLine.Cursor lines;
         private final Deque<SheetLine> ahead = new ArrayDeque<>();
+        private final SheetLine header = layout.asWritten();
         private final Set<String> headerNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
         DataLines(SheetLine.Cursor lines) {
             this.lines = lines;
             if (layout.hasHeader()) {
-                headerNames.addAll(layout.first().filled());
+                headerNames.addAll(header.filled());
             }
         }
 
@@ -174,7 +175,6 @@ final class RowExtractor {
         }
 
         private boolean isRepeatedHeader(SheetLine line) {
-            SheetLine header = layout.first();
             return layout.hasHeader()
                     && line.cell(0).equals(header.cell(0))
                     && header.filled().size() > 1
@@ -191,7 +191,7 @@ final class RowExtractor {
             for (int i = 0; i < line.cells().size() && others < 3; i++) {
                 if (headerNames.contains(line.cell(i))) {
                     names++;
-                    moved |= !line.cell(i).equalsIgnoreCase(layout.first().cell(i));
+                    moved |= !line.cell(i).equalsIgnoreCase(header.cell(i));
                 } else if (!line.cell(i).isEmpty()) {
                     others++;
                 }

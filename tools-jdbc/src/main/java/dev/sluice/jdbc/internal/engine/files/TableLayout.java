@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where the table starts in a sheet, as its first lines show.
@@ -25,6 +26,23 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
     private static final int LONGEST_PREAMBLE = 30;
     private static final Pattern UNIT =
             Pattern.compile(ValueFormat.Patterns.UNIT + "|[(\\[]\\D{1,12}[)\\]]|°[CF]?|[kmc]?[gm]|m?s|m?l|pcs");
+
+    /** Returns this layout with one more line above, so that a rule on a name there holds for the column beneath it. */
+    TableLayout withTitle(SheetLine title) {
+        return new TableLayout(
+                first,
+                hasHeader,
+                unitsLine,
+                Stream.concat(above.stream(), Stream.of(title)).toList());
+    }
+
+    /** Returns the header as it stands in the file, before any group's name was put in. */
+    SheetLine asWritten() {
+        return above.stream()
+                .filter(line -> line.number() == first.number())
+                .findFirst()
+                .orElse(first);
+    }
 
     /** How a cell of the first line compares with the numbers or dates below it. */
     private enum Resemblance {

@@ -138,10 +138,8 @@ final class WorkbookSheet {
                 }
             }
         }
-        // The header as it was written counts among the titles, so that a rule on a name there still holds.
-        List<SheetLine> titles = new ArrayList<>(layout.above());
-        titles.add(header);
-        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), titles);
+        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above())
+                .withTitle(header);
     }
 
     private static String text(Cell cell) {

@@ -65,6 +65,10 @@ final class RuleSql {
         if (query.blocks().size() > 1) {
             OuterColumns.refuse(text, table, subject, directory, syntax);
         }
+        if (hasOwnWindow(query)) {
+            throw RuleFault.closing(
+                    subject + " has a window, whose rows a caller could choose. Write it as a subquery");
+        }
         Splice splice = new Splice(query.withBlankComments());
         Map<String, List<Field>> others = new HashMap<>();
         for (TableReference reference : query.storedTables()) {
@@ -88,6 +92,15 @@ final class RuleSql {
             throw RuleFault.closing(subject + " " + fault.get());
         }
         return splice.apply().substring(OPENING.length() - 1);
+    }
+
+    /** One in a subquery goes over that subquery's own rows. */
+    private static boolean hasOwnWindow(Query rule) {
+        return rule.tokens().stream()
+                .filter(token -> token.is("OVER") && rule.from(token.end()).is("("))
+                .anyMatch(token -> rule.blocks().stream()
+                        .noneMatch(block ->
+                                block.span().start() > 0 && block.span().contains(token.span())));
     }
 
     private Query read(String text, String subject) {

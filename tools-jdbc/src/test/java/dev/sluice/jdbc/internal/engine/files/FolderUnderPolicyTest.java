@@ -142,10 +142,23 @@ final class FolderUnderPolicyTest {
         write("records.jsonl", "{\"id\": 1, \"Private\": false}\n{\"id\": 2, \"private\": true}\n");
         write("keys/private=false/a.csv", "id,private\n1,false\n");
         write("keys/private=true/a.csv", "id\n2\n");
-        for (String table : List.of("cases", "records", "keys")) {
+        write("spaces.jsonl", "{\"id\": 1, \"private\": false}\n{\"id\": 2, \"private \": true}\n");
+        for (String table : List.of("cases", "records", "keys", "spaces")) {
             try (Caller caller = under(Policy.open().rows(table, "private IS NOT TRUE"))) {
                 caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT id FROM " + table);
             }
+        }
+    }
+
+    @Test
+    void noValueSlipsUnderItsNeighboursName() throws IOException {
+        write("large.csv", "id,name,ssn\n" + "1,ada,x\n".repeat(40_000) + "id,ssn,name\n2,SECRET,bo\n");
+        write("stray.tsv", "name\tcity\tssn\tage\nada\tOslo\tSECRET\t31\t\nbo\tRome\tSECRET\t44\tleft\n");
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
+            assertThat(caller.result("run_select", "sql", "SELECT max(name) FROM large")
+                            .json())
+                    .contains("in another order");
+            assertThat(caller.rows("SELECT * FROM stray")).contains("Oslo").doesNotContain("SECRET");
         }
     }
 
