@@ -6,6 +6,7 @@ import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.jdbc.internal.sql.Words;
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,6 +88,15 @@ public final class AttributeUses {
                                         ? "0|-?[1-9]\\d*"
                                         : "-?(0|[1-9]\\d*)(\\.\\d+)?")
                 : TEXT_TYPE.matcher(column.type()).matches());
+    }
+
+    /** Describes the first comparison of a float with a number so long that its neighbours are the same float. */
+    public Optional<String> longNumberBesideFloat() {
+        return firstUnlike((value, column) -> column.type().matches("(?i)float|real|double.*")
+                        && value.toString().matches("-?\\d+")
+                        && new BigInteger(value.toString()).abs().bitLength()
+                                > (Words.lower(column.type()).startsWith("double") ? 53 : 24))
+                .map(fault -> fault + " that a float can hold. Store the column as integers or text");
     }
 
     /** Describes the first comparison of a column with a value that is unlike it. */

@@ -116,6 +116,18 @@ final class OwnershipTwinPairsTest extends TwinPairs {
     }
 
     @Test
+    void noLongNumberIsComparedWithAFloat() {
+        JdbcConnection connection = JdbcConnection.of(
+                DUCKDB.createDatabase("CREATE TABLE notes (org DOUBLE)").url());
+        Policy policy = Policy.open().rows("notes", "org = :org");
+        try (Caller large = Ruled.by(connection, policy, Map.of("org", 76561198000000001L));
+                Caller small = Ruled.by(connection, policy, Map.of("org", 20000001))) {
+            large.refused(POLICY_ERROR, "run_select", "sql", "SELECT 1 FROM notes");
+            assertThat(small.rows("SELECT 1 FROM notes")).isEqualTo("[]");
+        }
+    }
+
+    @Test
     void noNumberMatchesTheTextOfAnotherTenant() {
         String schema = "CREATE TABLE notes (org VARCHAR(9), id INT); INSERT INTO notes VALUES ('1', 1), ('01', 2)";
         for (TestEngine engine : List.of(H2_IN_MEMORY, DUCKDB)) {

@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.access.Mask;
 import dev.sluice.access.Policy;
+import dev.sluice.access.Tenant;
 import dev.sluice.jdbc.testing.Caller;
+import dev.sluice.jdbc.testing.TestDatabase;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -122,6 +124,22 @@ final class PostgresTwinPairsTest extends TwinPairs {
             caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT compiled(1)");
             caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT act(1)");
             assertThat(caller.rows("SELECT twice(2), unaccent('é')")).isEqualTo("[[4,\"e\"]]");
+        }
+    }
+
+    @Test
+    void noParentShowsWhatAChildComputesOrWhatIsATenants() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE people (id int, tail text); CREATE TABLE orgs (id int PRIMARY KEY);
+                CREATE TABLE staff (ssn text, tail text GENERATED ALWAYS AS (right(ssn, 4)) STORED, org int) INHERITS (people);
+                INSERT INTO staff (id, ssn) VALUES (1, '1234');
+                CREATE TABLE clients (org int); CREATE TABLE named (name text); CREATE TABLE patrons () INHERITS (clients, named)
+                """);
+        Tenant tenant = Tenant.of("orgs.id", "tenant").column("org").shared("people", "named");
+        try (Caller hiding = Ruled.by(database, Policy.open().hideColumns("*.ssn"));
+                Caller owning = Ruled.by(database, Policy.open().tenant(tenant))) {
+            assertThat(hiding.rows("SELECT * FROM people")).isEqualTo("[[1]]");
+            assertThat(PolicyFixture.tables(owning)).containsExactly("clients", "orgs");
         }
     }
 

@@ -285,9 +285,10 @@ final class TwinPairsTest extends TwinPairs {
 
     @ParameterizedTest
     @MethodSource("engines")
-    void aMaskHasNoWindowWhoseRowsACallerCouldChoose(TestEngine engine) {
+    void aMaskHasNoWindowOrAggregateWhoseRowsACallerCouldChoose(TestEngine engine) {
         TestDatabase database = engine.createDatabase(SALES);
         try (Caller windowed = Ruled.by(database, Policy.open().mask("sales.amount", Mask.sql("max(amount) OVER ()")));
+                Caller aggregated = Ruled.by(database, Policy.open().mask("sales.amount", Mask.sql("max(amount)")));
                 Caller nested = Ruled.by(
                         database,
                         Policy.open()
@@ -295,6 +296,7 @@ final class TwinPairsTest extends TwinPairs {
                                         "sales.amount",
                                         Mask.sql("(SELECT max(s.amount) OVER () FROM sales s LIMIT 1)")))) {
             windowed.refused(POLICY_ERROR, "run_select", "sql", "SELECT amount FROM sales");
+            aggregated.refused(POLICY_ERROR, "run_select", "sql", "SELECT amount FROM sales");
             assertThat(nested.rows("SELECT amount FROM sales WHERE id = 2")).isEqualTo("[[\"30\"]]");
         }
     }

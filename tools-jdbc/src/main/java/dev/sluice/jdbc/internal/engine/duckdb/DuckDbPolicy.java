@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
@@ -13,10 +14,14 @@ import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Token;
+import dev.sluice.jdbc.internal.sql.Words;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How policy is applied on DuckDB. */
 public final class DuckDbPolicy implements PolicyDialect {
@@ -95,20 +100,27 @@ public final class DuckDbPolicy implements PolicyDialect {
         return true;
     }
 
-    /** Where a file has one name twice, or in two cases, a rule would read only the first of its two columns. */
+    /** Where a file has one name twice, in two cases or over another column, a rule might read the wrong one. */
     @Override
     public Optional<String> faultIn(AttributeUses rule) {
+        Set<String> named = rule.tokens().stream()
+                .filter(Token::isName)
+                .map(token -> Words.fold(token.value()))
+                .collect(toSet());
         for (Field column : rule.columns()) {
-            String label =
-                    requireNonNullElse(column.computedFrom(), column.name()).strip();
-            if (!label.equals(column.name())
-                    && rule.tokens().stream()
-                            .anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(label))) {
-                return Optional.of("reads " + Texts.quote(label) + ", some of whose values may lie in "
-                        + Texts.quote(column.name()) + ". Give the column one spelling in every record and part");
+            Optional<String> other = Stream.concat(
+                            Stream.of(requireNonNullElse(column.computedFrom(), column.name())
+                                    .strip()),
+                            column.inferred().otherNames().stream())
+                    .filter(label -> !label.equals(column.name()) && named.contains(Words.fold(label)))
+                    .findFirst();
+            if (other.isPresent()) {
+                return Optional.of("reads " + Texts.quote(other.get()) + ", some of whose values may lie in "
+                        + Texts.quote(column.name())
+                        + ". Give each column one name, spelled alike in every record and part");
             }
         }
-        return rule.textBesideNumber();
+        return rule.textBesideNumber().or(rule::longNumberBesideFloat);
     }
 
     /** A cast to text keeps a column's collation. */

@@ -84,7 +84,7 @@ record H2Policy(Syntax syntax, boolean ignoresCase) implements PolicyDialect, En
 
     @Override
     public Optional<String> faultIn(AttributeUses rule) {
-        return rule.textBesideNumber();
+        return rule.textBesideNumber().or(rule::longNumberBesideFloat);
     }
 
     @Override

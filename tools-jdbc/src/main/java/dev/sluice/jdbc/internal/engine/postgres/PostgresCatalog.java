@@ -150,7 +150,8 @@ final class PostgresCatalog implements Catalog {
 
     private static final String CHECKS = """
             SELECT 4, w.nspname, w.relname, 0, ARRAY[k.conname::text, pg_catalog.pg_get_expr(k.conbin, w.oid, true)]
-            FROM wanted w JOIN pg_catalog.pg_constraint k ON k.conrelid = w.oid WHERE k.contype = 'c'""";
+            FROM wanted w JOIN pg_catalog.pg_constraint k ON k.conrelid = w.oid
+            WHERE k.contype = 'c' AND pg_catalog.pg_get_constraintdef(k.oid) NOT LIKE '% NOT ENFORCED'""";
 
     private static final String DEFINITIONS = """
             SELECT 5, nspname, relname, 0, ARRAY[pg_catalog.rtrim(pg_catalog.pg_get_viewdef(oid, true), ';')]

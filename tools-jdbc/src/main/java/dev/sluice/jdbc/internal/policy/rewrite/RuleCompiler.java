@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Spells the rules of tables as SQL for one call, and has the engine vouch for whatever an operator wrote. */
 public final class RuleCompiler implements RuledTables {
@@ -185,10 +186,16 @@ public final class RuleCompiler implements RuledTables {
                 readingNothing(table(exposure, Map.of(), Optional.empty()).from(), List.of(), List.of(condition)));
     }
 
+    /**
+     * The expressions stand in WHERE too, where an engine takes no window and no aggregate. A sample, a lookup or a write
+     * could narrow either to one row, and so to its value.
+     */
     private static String readingNothing(String from, List<String> expressions, Collection<String> conditions) {
         String values = expressions.isEmpty() ? "1" : String.join(", ", expressions);
         return "SELECT " + values + " FROM " + from + " WHERE 1 = 0"
-                + conditions.stream().map(condition -> " AND " + condition).collect(Collectors.joining());
+                + Stream.concat(expressions.stream().map(sql -> "(" + sql + ") IS NULL"), conditions.stream())
+                        .map(condition -> " AND " + condition)
+                        .collect(Collectors.joining());
     }
 
     private String value(Exposure exposure, ShownColumn column) throws SQLException {

@@ -94,7 +94,7 @@ final class RuleSql {
         return splice.apply().substring(OPENING.length() - 1);
     }
 
-    /** One in a subquery goes over that subquery's own rows. */
+    /** H2 would take one even in WHERE. One in a subquery goes over that subquery's own rows. */
     private static boolean hasOwnWindow(Query rule) {
         return rule.tokens().stream()
                 .filter(token -> token.is("OVER") && rule.from(token.end()).is("("))

@@ -42,6 +42,7 @@ public final class KeyGraph {
     private final Map<TableName, List<ForeignKey>> unlistedTo = new HashMap<>();
     private final Map<TableName, List<ForeignKey>> keysBeneath = new HashMap<>();
     private final Map<TableName, Table> tables = new TreeMap<>();
+    private final Map<TableName, Table> children = new HashMap<>();
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
     /**
@@ -67,7 +68,9 @@ public final class KeyGraph {
                             .add(key));
         }
         for (Table table : outline) {
-            if (!parents.containsKey(table.name())) {
+            if (parents.containsKey(table.name())) {
+                children.put(table.name(), table);
+            } else {
                 tables.put(table.name(), table);
                 table.foreignKeys()
                         .forEach(key -> incoming.computeIfAbsent(topmost(key.target()), name -> new ArrayList<>())
@@ -117,7 +120,19 @@ public final class KeyGraph {
         return new ForeignKey(table, key.columns(), key.target(), key.targetColumns());
     }
 
-    private Stream<TableName> ancestors(TableName table) {
+    /** Returns the partitions and child tables. */
+    Set<TableName> children() {
+        return parents.keySet();
+    }
+
+    /** Tells whether a child table adds a column of this name, or has it beside one that it adds. */
+    boolean childHas(TableName child, String column) {
+        return Optional.ofNullable(children.get(child))
+                .flatMap(table -> column(table, column))
+                .isPresent();
+    }
+
+    Stream<TableName> ancestors(TableName table) {
         return parents.getOrDefault(table, List.of()).stream()
                 .flatMap(parent -> Stream.concat(Stream.of(parent), ancestors(parent)));
     }

@@ -62,6 +62,7 @@ public final class TenantPlan {
         chooseKeys();
         vias.forEach(this::requireAnEnd);
         hideWhatHasNoEnd();
+        hideSharedParents();
         owners.replaceAll((table, owner) -> owner instanceof Unowned
                 ? graph.find(table)
                         .flatMap(opened)
@@ -264,6 +265,25 @@ public final class TenantPlan {
             }
         });
         owners.putAll(hidden);
+    }
+
+    /** A parent shows the rows of its children, which may be tenants' by a column of their own or by another parent. */
+    private void hideSharedParents() {
+        for (TableName child : graph.children()) {
+            List<TableName> above = graph.ancestors(child).toList();
+            boolean addsColumn = tenant.column()
+                            .filter(name -> graph.childHas(child, Rule.withoutOptionalMark(name)))
+                            .isPresent()
+                    && above.stream().noneMatch(this::hasTenantColumn);
+            if (addsColumn
+                    || above.stream()
+                            .map(owners::get)
+                            .anyMatch(owner -> owner instanceof ByColumn || owner instanceof ByKey)) {
+                Ownership hidden = new Unowned(
+                        List.of(), "is shared, but shows the rows of " + graph.nameOf(child) + ", which are tenants'");
+                above.forEach(parent -> owners.replace(parent, SHARED, hidden));
+            }
+        }
     }
 
     /** Returns the keys that a table's rows follow. Those that go round in a circle are cut off. */

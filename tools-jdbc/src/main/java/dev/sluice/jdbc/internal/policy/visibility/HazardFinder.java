@@ -47,8 +47,11 @@ public final class HazardFinder {
         boolean mayFail = mayFail(table.relation())
                 || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect))
                 || (dialect.castsFieldsInScans() && table.hidesRows() && computesFromNestedValue(table));
-        boolean mayRank = table.ranksBySecret();
-        boolean mayPrune = table.hidesPartitions()
+        // A plan has steps for whatever a mask reads.
+        boolean masksRead = masks(table).anyMatch(sql -> Mentions.in(sql, "select"));
+        boolean mayRank = table.ranksBySecret() || masksRead;
+        boolean mayPrune = masksRead
+                || table.hidesPartitions()
                 || (table.readsSecrets() && readsPartitions(List.of(table.relation()), new HashSet<>()));
         for (Rule filter : table.filters()) {
             String sql = filter.sql().orElseThrow();

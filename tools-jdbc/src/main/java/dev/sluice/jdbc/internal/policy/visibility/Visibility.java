@@ -246,10 +246,10 @@ public final class Visibility {
         for (Judge judge : judges) {
             hidden = hidden.or(judge.hiddenColumns(relation));
         }
+        hidden = hidden.or(mayBeMisnamed(relation, fields, hidden)::contains);
         if (!filters(relation).isEmpty()) {
             hidden = hidden.or(namedByRowsAlone(relation, fields)::contains);
         }
-        hidden = hidden.or(mayBeMisnamed(relation, fields)::contains);
         List<TableName> lineage = directory.lineage(relation);
         ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
         boolean readsSecrets = views.readsSecrets(relation);
@@ -277,16 +277,22 @@ public final class Visibility {
         return views.wordsBehind(view, column);
     }
 
-    /** Returns the columns that a rule would hide or mask, but for spaces or had another line been a file's header. */
-    private Set<String> mayBeMisnamed(Relation relation, List<Field> fields) throws SQLException {
+    /**
+     * Returns the columns that a rule would hide or mask, but for spaces or had a file's header been read otherwise. A list
+     * of columns counts only against the name of another column, since it lists no word of a title.
+     */
+    private Set<String> mayBeMisnamed(Relation relation, List<Field> fields, Predicate<String> hidden)
+            throws SQLException {
         List<Rule> rules = columnRules(relation);
+        Set<String> names = fields.stream().map(Field::name).collect(toSet());
         return fields.stream()
-                .filter(field -> rules.stream()
-                        .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS
-                                && !rule.matchesColumn(field.name())
-                                && (rule.matchesColumn(field.name().strip())
-                                        || field.inferred().otherNames().stream()
-                                                .anyMatch(rule::matchesColumn))))
+                .filter(field -> field.inferred().otherNames().stream().anyMatch(hidden.and(names::contains)::test)
+                        || rules.stream()
+                                .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS
+                                        && !rule.matchesColumn(field.name())
+                                        && (rule.matchesColumn(field.name().strip())
+                                                || field.inferred().otherNames().stream()
+                                                        .anyMatch(rule::matchesColumn))))
                 .map(Field::name)
                 .collect(toSet());
     }

@@ -160,6 +160,11 @@ final class FolderUnderPolicyTest {
                     .contains("in another order");
             assertThat(caller.rows("SELECT * FROM stray")).contains("Oslo").doesNotContain("SECRET");
         }
+        try (Caller listing = under(Policy.open().columns("stray.name", "stray.city"));
+                Caller filtering = under(Policy.open().rows("stray", "city <> ''"))) {
+            assertThat(listing.rows("SELECT * FROM stray")).doesNotContain("SECRET");
+            filtering.refused(POLICY_ERROR, "run_select", "sql", "SELECT 1 FROM stray");
+        }
     }
 
     @Test
