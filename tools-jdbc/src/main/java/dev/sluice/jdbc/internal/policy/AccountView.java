@@ -27,6 +27,11 @@ public interface AccountView extends Catalog {
     /** Returns the mask of each masked column of a visible table. */
     Map<String, Mask> masks(TableName table) throws SQLException;
 
+    /** Returns the names of a visible table's hidden columns, with those that its children add. */
+    default Set<String> hiddenColumns(TableName table) throws SQLException {
+        return Set.of();
+    }
+
     /** Returns the expressions of all the account's SQL masks. */
     default List<String> maskExpressions() throws SQLException {
         return List.of();

@@ -197,6 +197,11 @@ final class RestrictedView implements AccountView {
     }
 
     @Override
+    public Set<String> hiddenColumns(TableName table) throws SQLException {
+        return exposure(table).hidden();
+    }
+
+    @Override
     public List<String> maskExpressions() throws SQLException {
         return rules().resolved().rules().all().stream()
                 .flatMap(rule -> rule.mask().flatMap(Mask::expression).stream())

@@ -1,7 +1,5 @@
 package dev.sluice.jdbc.internal.write;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sluice.access.Mask;
 import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Texts;
@@ -51,9 +49,11 @@ final class GuessingGuard {
             return;
         }
         Set<String> hashed = hashedByViews(target, readers);
-        Set<String> secret = target.real().columnNames().stream()
+        Set<String> secret =
+                new HashSet<>(target.view().hiddenColumns(target.real().name()));
+        target.real().columnNames().stream()
                 .filter(column -> !target.showsPlainly(column))
-                .collect(toSet());
+                .forEach(secret::add);
         if (secret.isEmpty() && hashed.isEmpty()) {
             return;
         }

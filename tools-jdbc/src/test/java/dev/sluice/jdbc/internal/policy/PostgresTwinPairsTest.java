@@ -133,9 +133,10 @@ final class PostgresTwinPairsTest extends TwinPairs {
                 CREATE TABLE people (id int, tail text); CREATE TABLE orgs (id int PRIMARY KEY);
                 CREATE TABLE staff (ssn text, tail text GENERATED ALWAYS AS (right(ssn, 4)) STORED, org int) INHERITS (people);
                 INSERT INTO staff (id, ssn) VALUES (1, '1234');
-                CREATE TABLE clients (org int); CREATE TABLE named (name text); CREATE TABLE patrons () INHERITS (clients, named)
+                CREATE TABLE clients (org int); CREATE TABLE named (name text); CREATE TABLE patrons () INHERITS (clients, named);
+                CREATE TABLE tags (tag text); CREATE TABLE own_tags (owner int REFERENCES orgs) INHERITS (tags)
                 """);
-        Tenant tenant = Tenant.of("orgs.id", "tenant").column("org").shared("people", "named");
+        Tenant tenant = Tenant.of("orgs.id", "tenant").column("org").shared("people", "named", "tags");
         try (Caller hiding = Ruled.by(database, Policy.open().hideColumns("*.ssn"));
                 Caller owning = Ruled.by(database, Policy.open().tenant(tenant))) {
             assertThat(hiding.rows("SELECT * FROM people")).isEqualTo("[[1]]");

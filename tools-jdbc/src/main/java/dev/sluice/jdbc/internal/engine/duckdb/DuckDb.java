@@ -17,6 +17,7 @@ import dev.sluice.jdbc.internal.value.ColumnTypes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -98,7 +99,7 @@ public class DuckDb implements Engine {
 
     @Override
     public PolicyDialect policy() {
-        return new DuckDbPolicy(DuckDbRelations::new, true);
+        return new DuckDbPolicy(DuckDbRelations::new, true, rule -> Optional.empty());
     }
 
     @Override

@@ -1,9 +1,5 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
-
-import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.relation.AttributeUses;
 import dev.sluice.jdbc.internal.relation.Comparability;
@@ -14,14 +10,10 @@ import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.jdbc.internal.sql.Syntax;
-import dev.sluice.jdbc.internal.sql.Token;
-import dev.sluice.jdbc.internal.sql.Words;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** How policy is applied on DuckDB. */
 public final class DuckDbPolicy implements PolicyDialect {
@@ -30,9 +22,19 @@ public final class DuckDbPolicy implements PolicyDialect {
 
     private final Function<Session, Relations> relations;
     private final boolean computesColumnsLate;
+    private final Function<AttributeUses, Optional<String>> ownFaults;
 
-    /** DuckDB puts a generated column's expression where it is used. A folder's tables are views, which compute beneath a filter. */
-    public DuckDbPolicy(Function<Session, Relations> relations, boolean computesColumnsLate) {
+    /**
+     * Returns the policy of a database or a folder.
+     *
+     * @param computesColumnsLate true of DuckDB's generated columns. A folder's tables are views, which compute beneath a filter
+     * @param ownFaults says what else is wrong with a rule there
+     */
+    public DuckDbPolicy(
+            Function<Session, Relations> relations,
+            boolean computesColumnsLate,
+            Function<AttributeUses, Optional<String>> ownFaults) {
+        this.ownFaults = ownFaults;
         this.computesColumnsLate = computesColumnsLate;
         this.relations = relations;
     }
@@ -100,27 +102,9 @@ public final class DuckDbPolicy implements PolicyDialect {
         return true;
     }
 
-    /** Where a file has one name twice, in two cases or over another column, a rule might read the wrong one. */
     @Override
     public Optional<String> faultIn(AttributeUses rule) {
-        Set<String> named = rule.tokens().stream()
-                .filter(Token::isName)
-                .map(token -> Words.fold(token.value()))
-                .collect(toSet());
-        for (Field column : rule.columns()) {
-            Optional<String> other = Stream.concat(
-                            Stream.of(requireNonNullElse(column.computedFrom(), column.name())
-                                    .strip()),
-                            column.inferred().otherNames().stream())
-                    .filter(label -> !label.equals(column.name()) && named.contains(Words.fold(label)))
-                    .findFirst();
-            if (other.isPresent()) {
-                return Optional.of("reads " + Texts.quote(other.get()) + ", some of whose values may lie in "
-                        + Texts.quote(column.name())
-                        + ". Give each column one name, spelled alike in every record and part");
-            }
-        }
-        return rule.textBesideNumber().or(rule::longNumberBesideFloat);
+        return ownFaults.apply(rule).or(rule::textBesideNumber).or(rule::longNumberBesideFloat);
     }
 
     /** A cast to text keeps a column's collation. */

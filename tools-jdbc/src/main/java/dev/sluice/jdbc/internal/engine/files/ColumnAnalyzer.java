@@ -197,13 +197,14 @@ final class ColumnAnalyzer {
                 max(strlen(whole) + greatest(exponent, 0)) AS before_point,
                 max(strlen(fraction) - exponent) AS after_point,
                 max(strlen(trim(whole || fraction, '0'))) AS significant,
+                bool_or(strlen(whole) > 15 AND fraction = '' AND exponent = 0) AS long_integer,
                 bool_and(regexp_matches(n, '\\d')) AS finite""", parts);
         Optional<String> exact = Digits.typeFor(digits.get("before_point"), digits.get("after_point"));
         if (exact.isPresent() && digits.has("finite")) {
             return Conversion.cast(number, exact.get(), note);
         }
         boolean inRange = Math.max(digits.get("before_point"), digits.get("after_point")) <= 308;
-        return inRange && digits.get("significant") <= DOUBLE_DIGITS
+        return inRange && digits.get("significant") <= DOUBLE_DIGITS && !digits.has("long_integer")
                 ? Conversion.cast(number, "DOUBLE", note)
                 : unsortable("decimal", "its numbers have more digits than any type holds");
     }

@@ -22,6 +22,9 @@ import java.util.stream.Stream;
 
 /** Delimited text: finds its separator and its way of quoting. */
 final class CsvFile {
+    /** The name of a first column for which the header has none. */
+    static final String ROW_NAME = "row_name";
+
     /** Of two that fit alike the earlier wins, since a comma is also part of numbers and sentences. */
     private static final String DELIMITERS = "\t;|,";
 
@@ -92,7 +95,8 @@ final class CsvFile {
         if (layout.first().number() != 1
                 || !layout.hasHeader()
                 || layout.unitsLine() > 0
-                || !layout.above().isEmpty()) {
+                || !layout.above().isEmpty()
+                || layout.labels().contains("")) {
             return Optional.empty();
         }
         List<RawColumn> columns = new ArrayList<>();
@@ -156,7 +160,7 @@ final class CsvFile {
         }
         SheetLine header = new SheetLine(
                 1,
-                Stream.concat(Stream.of("row_name"), lines.get(0).cells().stream())
+                Stream.concat(Stream.of(ROW_NAME), lines.get(0).cells().stream())
                         .toList());
         return Stream.concat(Stream.of(header), rows.stream()).toList();
     }

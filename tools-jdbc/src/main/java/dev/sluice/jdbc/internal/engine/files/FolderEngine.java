@@ -44,7 +44,8 @@ final class FolderEngine extends DuckDb {
 
     @Override
     public PolicyDialect policy() {
-        return new DuckDbPolicy(session -> new FolderCatalog(folder, session, ImportResult::restricted), false);
+        return new DuckDbPolicy(
+                session -> new FolderCatalog(folder, session, ImportResult::restricted), false, AmbiguousNames::in);
     }
 
     @Override

@@ -33,6 +33,11 @@ record SheetLine(long number, List<String> cells, BitSet numeric) {
         this(number, cells, NONE);
     }
 
+    /** Returns a cell as the name of a column, which no space of any kind begins or ends. */
+    String label(int index) {
+        return cell(index).replaceAll("^\\h+|\\h+$", "");
+    }
+
     String cell(int index) {
         return index < cells.size() ? cells.get(index) : "";
     }

@@ -134,7 +134,7 @@ final class StagingWriter {
                 .map(header -> header.placeOf(column))
                 .filter(place -> place >= 0)
                 .distinct()
-                .flatMap(place -> lines.stream().map(line -> line.cell(place).strip()))
+                .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
                 .filter(label -> !label.isEmpty())
                 .distinct()
                 .toList();

@@ -83,7 +83,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
 
     List<String> labels() {
         return IntStream.range(0, first.cells().size())
-                .mapToObj(i -> hasHeader ? first.cell(i).replaceAll("^\\h+|\\h+$", "") : "")
+                .mapToObj(i -> hasHeader ? first.label(i) : "")
                 .toList();
     }
 

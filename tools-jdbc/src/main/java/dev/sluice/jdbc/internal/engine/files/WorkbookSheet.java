@@ -59,7 +59,8 @@ final class WorkbookSheet {
     void stage(StagingWriter staging) throws IOException {
         try {
             List<SheetLine> sample = sample();
-            TableLayout layout = withGroupNames(withMergedNames(TableLayout.find(sample, file.options())), sample);
+            TableLayout layout = withGroupNames(
+                    withSubheader(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
             int firstColumn = sample.stream()
                     .filter(line -> line.number() >= layout.first().number()
                             && line.filled().size() > 1)
@@ -103,6 +104,17 @@ final class WorkbookSheet {
                 layout.hasHeader(),
                 layout.unitsLine(),
                 layout.above().stream().map(this::spread).toList());
+    }
+
+    /** A header with merged cells may go on in the next line, whose names must then hold too. */
+    private TableLayout withSubheader(TableLayout layout, List<SheetLine> sample) {
+        long header = layout.first().number();
+        return sample.stream()
+                .filter(line -> line.number() == header + 1
+                        && merged.stream().anyMatch(range -> range.containsRow((int) header - 1)))
+                .findFirst()
+                .map(layout::withTitle)
+                .orElse(layout);
     }
 
     private SheetLine spread(SheetLine line) {

@@ -3,8 +3,10 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.session.Session;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,18 +45,25 @@ final class MySqlGrants {
         return inPart;
     }
 
-    /** Returns whether the login holds one of the privileges on all of a database. */
+    /** Returns whether the login holds one of the privileges on all of a database. Of several patterns that match it, any may be the one that counts. */
     static boolean holdsAny(Session session, Set<String> privileges, String database) throws SQLException {
-        boolean held = false;
+        boolean everywhere = false;
+        Map<String, Boolean> byPattern = new HashMap<>();
         for (Matcher line : session.query("SHOW GRANTS", row -> ON_DATABASE.matcher(row.getString(1)))) {
-            if (line.lookingAt() && names(line.group(2), privileges) && covers(session, line, database)) {
+            if (line.lookingAt() && covers(session, line, database)) {
+                boolean named = names(line.group(2), privileges);
                 if (line.group(1).equals("REVOKE")) {
-                    return false;
+                    if (named) {
+                        return false;
+                    }
+                } else if (line.group(3) == null) {
+                    everywhere |= named;
+                } else {
+                    byPattern.merge(line.group(3), named, Boolean::logicalOr);
                 }
-                held = true;
             }
         }
-        return held;
+        return everywhere || (!byPattern.isEmpty() && !byPattern.containsValue(false));
     }
 
     /** Returns whether the login holds one of the privileges on every database, with none taken back. */

@@ -50,8 +50,8 @@ final class PostgresRelations implements Relations {
 
     /**
      * What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a
-     * partition's bound. A child's own column could rank the parent's rows by its index, or show in a generated one,
-     * so the parent is then given it too, in a type that keeps it hidden.
+     * partition's bound. A child's own column could rank the parent's rows, or show through a generated column or a
+     * check, so the parent is given it too, in a type that keeps it hidden.
      * A domain is judged by the type beneath it. Only "C" is safe beside the default
      * collation: two others cannot be compared. The limit is none, but makes the planner expect so few rows that it
      * does not stop to compile the query.
@@ -93,8 +93,6 @@ final class PostgresRelations implements Relations {
                       WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
                         AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family
-            WHERE a.attnum < 32000 OR family.indexed
-              OR EXISTS (SELECT FROM pg_catalog.pg_attribute WHERE attrelid = ANY (c.members) AND attgenerated <> '' AND attrelid <> wanted)
             ORDER BY a.attrelid, a.attnum, a.attname
             """.formatted(
                     PostgresTypes.TELLS_OF_CATALOG.formatted("p.oid <> t.oid AND " + PostgresTypes.CHECKS_BY_READING),

@@ -5,6 +5,8 @@ import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.TablePattern;
+import dev.sluice.jdbc.internal.relation.Field;
+import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
@@ -42,7 +44,7 @@ public final class KeyGraph {
     private final Map<TableName, List<ForeignKey>> unlistedTo = new HashMap<>();
     private final Map<TableName, List<ForeignKey>> keysBeneath = new HashMap<>();
     private final Map<TableName, Table> tables = new TreeMap<>();
-    private final Map<TableName, Table> children = new HashMap<>();
+    private final Map<TableName, List<Field>> withChildrensColumns;
     private final Map<TableName, List<ForeignKey>> incoming = new HashMap<>();
 
     /**
@@ -57,6 +59,13 @@ public final class KeyGraph {
         this.keysPointToOneRow = keysPointToOneRow;
         this.parents = relations.parents();
         this.withChildTables = relations.withChildTables();
+        List<TableName> inherited = relations
+                .named(withChildTables.stream().map(TableName::name).toList())
+                .stream()
+                .map(Relation::name)
+                .filter(withChildTables::contains)
+                .toList();
+        this.withChildrensColumns = inherited.isEmpty() ? Map.of() : relations.fields(inherited);
         this.withCollatedKeys = relations.withCollatedKeys();
         for (ForeignKey key : relations.unlistedKeys()) {
             unlistedTo
@@ -68,9 +77,7 @@ public final class KeyGraph {
                             .add(key));
         }
         for (Table table : outline) {
-            if (parents.containsKey(table.name())) {
-                children.put(table.name(), table);
-            } else {
+            if (!parents.containsKey(table.name())) {
                 tables.put(table.name(), table);
                 table.foreignKeys()
                         .forEach(key -> incoming.computeIfAbsent(topmost(key.target()), name -> new ArrayList<>())
@@ -110,7 +117,7 @@ public final class KeyGraph {
 
     /** Returns another key that a partition or child has on one of a key's columns, where a value may mean another row. */
     private Optional<ForeignKey> rivalOf(ForeignKey key) {
-        return keysBeneath.getOrDefault(key.table(), List.of()).stream()
+        return keysBeneath(key.table()).stream()
                 .filter(other -> !Collections.disjoint(other.columns(), key.columns())
                         && !key.equals(startingFrom(key.table(), other)))
                 .findFirst();
@@ -125,11 +132,17 @@ public final class KeyGraph {
         return parents.keySet();
     }
 
-    /** Tells whether a child table adds a column of this name, or has it beside one that it adds. */
-    boolean childHas(TableName child, String column) {
-        return Optional.ofNullable(children.get(child))
-                .flatMap(table -> column(table, column))
-                .isPresent();
+    /** Returns the names of the columns that a table's children add to its own. */
+    List<String> addedByChildren(Table table) {
+        return withChildrensColumns.getOrDefault(table.name(), List.of()).stream()
+                .map(Field::name)
+                .filter(name -> !table.columnNames().contains(name))
+                .toList();
+    }
+
+    /** Returns the keys that a table's partitions and children declare for themselves. */
+    List<ForeignKey> keysBeneath(TableName table) {
+        return keysBeneath.getOrDefault(table, List.of());
     }
 
     Stream<TableName> ancestors(TableName table) {

@@ -16,11 +16,14 @@ import dev.sluice.jdbc.internal.policy.tenant.Ownership.Unowned;
 import dev.sluice.jdbc.internal.policy.tenant.TenantNames.TableAndColumn;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -267,23 +270,31 @@ public final class TenantPlan {
         owners.putAll(hidden);
     }
 
-    /** A parent shows the rows of its children, which may be tenants' by a column of their own or by another parent. */
+    /** A parent shows the rows of its children, which may be tenants' by a column or a key of their own, or by another parent. */
     private void hideSharedParents() {
+        Set<TableName> mixed = new HashSet<>();
         for (TableName child : graph.children()) {
-            List<TableName> above = graph.ancestors(child).toList();
-            boolean addsColumn = tenant.column()
-                            .filter(name -> graph.childHas(child, Rule.withoutOptionalMark(name)))
-                            .isPresent()
-                    && above.stream().noneMatch(this::hasTenantColumn);
-            if (addsColumn
-                    || above.stream()
-                            .map(owners::get)
-                            .anyMatch(owner -> owner instanceof ByColumn || owner instanceof ByKey)) {
-                Ownership hidden = new Unowned(
-                        List.of(), "is shared, but shows the rows of " + graph.nameOf(child) + ", which are tenants'");
-                above.forEach(parent -> owners.replace(parent, SHARED, hidden));
+            if (graph.ancestors(child).anyMatch(this::isOwned)) {
+                graph.ancestors(child).forEach(mixed::add);
             }
         }
+        for (Table table : graph.tables()) {
+            List<String> added = graph.addedByChildren(table);
+            if (tenant.column()
+                            .map(Rule::withoutOptionalMark)
+                            .filter(name -> added.stream().anyMatch(name::equalsIgnoreCase))
+                            .isPresent()
+                    || graph.keysBeneath(table.name()).stream()
+                            .anyMatch(key -> isOwned(key.target()) && !Collections.disjoint(key.columns(), added))) {
+                mixed.add(table.name());
+            }
+        }
+        Ownership hidden = new Unowned(List.of(), "is shared, but shows the rows of a child table, which are tenants'");
+        mixed.forEach(parent -> owners.replace(parent, SHARED, hidden));
+    }
+
+    private boolean isOwned(TableName table) {
+        return of(table) instanceof ByColumn || of(table) instanceof ByKey;
     }
 
     /** Returns the keys that a table's rows follow. Those that go round in a circle are cut off. */

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -68,6 +69,12 @@ public record Exposure(
                 .filter(column -> column.mask().isPresent())
                 .map(ShownColumn::name)
                 .collect(Collectors.toSet());
+    }
+
+    public boolean hasMaskWithSubquery() {
+        return columns.stream()
+                .flatMap(column -> column.mask().flatMap(Mask::expression).stream())
+                .anyMatch(sql -> Mentions.anyIn(sql, List.of("select", "table")));
     }
 
     public boolean showsEveryColumn() {

@@ -48,7 +48,7 @@ public final class HazardFinder {
                 || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect))
                 || (dialect.castsFieldsInScans() && table.hidesRows() && computesFromNestedValue(table));
         // A plan has steps for whatever a mask reads.
-        boolean masksRead = masks(table).anyMatch(sql -> Mentions.in(sql, "select"));
+        boolean masksRead = table.hasMaskWithSubquery();
         boolean mayRank = table.ranksBySecret() || masksRead;
         boolean mayPrune = masksRead
                 || table.hidesPartitions()

@@ -168,6 +168,39 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
+    void aFilterSurvivesANewColumnAndTakesNoLongKeyForItsNeighbour() throws IOException {
+        write("sales/y=1/a.csv", "id,org\n1,1\n");
+        write("sales/y=2/a.csv", "id,region,org\n2,N,1\n");
+        write("keys.csv", "org,n\n76561198000000000,1\n76561198000000001,2\nNaN,3\n");
+        try (Caller caller = under(Policy.open().rows("sales", "org = 1"))) {
+            assertThat(caller.rows("SELECT count(*) FROM sales")).isEqualTo("[[2]]");
+            assertThat(caller.rows("SELECT count(DISTINCT org) FROM keys")).isEqualTo("[[3]]");
+        }
+    }
+
+    @Test
+    void aNameInTheSecondLineOfAMergedHeaderHolds() throws IOException {
+        try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
+                Workbook book = new Workbook(file, "test", "1.0")) {
+            Worksheet sheet = book.newWorksheet("staff");
+            List<String> lines =
+                    List.of("Employee,Identity,,,Job,", ",ssn\u00a0,city,,dept,title", "ada,SECRET,Oslo,,IT,lead");
+            for (int row = 0; row < lines.size(); row++) {
+                String[] cells = lines.get(row).split(",", -1);
+                for (int column = 0; column < cells.length; column++) {
+                    sheet.value(row, column, cells[column]);
+                }
+            }
+            sheet.range(0, 1, 0, 2).merge();
+            sheet.range(0, 4, 0, 5).merge();
+        }
+
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).contains("ada").doesNotContain("SECRET");
+        }
+    }
+
+    @Test
     void aFilteredOutPartLendsNoFieldToAStruct() throws IOException {
         for (String part : List.of("1/{a: 1}", "2/{SECRET: 1}")) {
             Path file = Files.createDirectories(folder.resolve("events/tenant=" + part.charAt(0)));
