@@ -133,6 +133,11 @@ public record Field(
         return isInteger() && BigInteger.valueOf(value).bitLength() < bits && (value >= 0 || !name.startsWith("u"));
     }
 
+    /** Tells whether SQL could name it, unlike one that only stands for a child table's, or for those undisclosed. */
+    public boolean isNameable() {
+        return listed || family != Comparability.CATALOG;
+    }
+
     public boolean isInteger() {
         return family == Comparability.NUMBER && type.matches("(?i)u?(tiny|small|medium|big)?int(eger)?");
     }

@@ -57,9 +57,7 @@ final class GuessingGuard {
         if (secret.isEmpty() && hashed.isEmpty()) {
             return;
         }
-        Map<String, String> generated = target.generatedColumns().isEmpty()
-                ? Map.of()
-                : target.dialect().generatedFrom(target.session(), target.real());
+        Map<String, String> generated = target.dialect().generatedFrom(target.session(), target.real());
         Map<String, String> derived = new HashMap<>(generated);
         for (TableColumn column : target.real().columns()) {
             // On MySQL and MariaDB a default may read the new row's other columns. A cast's type is none.

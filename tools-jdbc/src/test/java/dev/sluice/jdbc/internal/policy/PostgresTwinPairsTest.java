@@ -4,6 +4,7 @@ import static dev.sluice.jdbc.testing.TestEngines.POSTGRES;
 import static dev.sluice.result.ErrorCode.FORBIDDEN;
 import static dev.sluice.result.ErrorCode.FUNCTION_NOT_ALLOWED;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
+import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
 import static dev.sluice.result.ErrorCode.UNSUPPORTED_SQL;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -141,6 +142,20 @@ final class PostgresTwinPairsTest extends TwinPairs {
                 Caller owning = Ruled.by(database, Policy.open().tenant(tenant))) {
             assertThat(hiding.rows("SELECT * FROM people")).isEqualTo("[[1]]");
             assertThat(PolicyFixture.tables(owning)).containsExactly("clients", "orgs");
+        }
+    }
+
+    @Test
+    void aChildsOwnColumnIsNeitherItsParentsNorASecretOfItsSibling() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE vehicles (vin text); CREATE TABLE cars (doors int CHECK (doors > 0)) INHERITS (vehicles);
+                CREATE TABLE bikes (gears int) INHERITS (vehicles); CREATE TABLE repairs (doors int)
+                """);
+        try (Caller masked = Ruled.by(database, Policy.open().mask("vehicles.vin", Mask.REDACT));
+                Caller slipped =
+                        Ruled.by(database, Policy.open().rows("repairs", "doors IN (SELECT doors FROM vehicles)"))) {
+            assertThat(masked.rows("SELECT * FROM bikes, ONLY vehicles")).isEqualTo("[]");
+            slipped.refused(POLICY_ERROR, "run_select", "sql", "SELECT 1 FROM repairs");
         }
     }
 

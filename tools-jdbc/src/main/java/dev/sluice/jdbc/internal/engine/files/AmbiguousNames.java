@@ -28,7 +28,8 @@ final class AmbiguousNames {
                         + Texts.quote(column.name()) + ". Give the column one spelling in every record and part");
             }
             if (column.name().equals(CsvFile.ROW_NAME)
-                    && !column.inferred().otherNames().isEmpty()) {
+                    && rule.columns().stream()
+                            .anyMatch(next -> column.inferred().otherNames().contains(next.name()))) {
                 return Optional.of(
                         "reads a file whose rows have one more value than its header has names. Name that column too");
             }

@@ -37,6 +37,7 @@ final class WorkbookSheet {
     /** What a number format shows as it is: quoted text, an escaped character, a colour or a locale. */
     private static final Pattern LITERAL = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|General");
 
+    private static final int MOST_SUBHEADERS = 3;
     private static final Pattern ELAPSED = Pattern.compile("(?i)\\[(?:h+|m+|s+)]");
     private static final Pattern ESCAPED = Pattern.compile("_x(\\p{XDigit}{4})_");
 
@@ -60,7 +61,7 @@ final class WorkbookSheet {
         try {
             List<SheetLine> sample = sample();
             TableLayout layout = withGroupNames(
-                    withSubheader(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
+                    withSubheaders(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
             int firstColumn = sample.stream()
                     .filter(line -> line.number() >= layout.first().number()
                             && line.filled().size() > 1)
@@ -106,15 +107,32 @@ final class WorkbookSheet {
                 layout.above().stream().map(this::spread).toList());
     }
 
-    /** A header with merged cells may go on in the next line, whose names must then hold too. */
-    private TableLayout withSubheader(TableLayout layout, List<SheetLine> sample) {
-        long header = layout.first().number();
-        return sample.stream()
-                .filter(line -> line.number() == header + 1
-                        && merged.stream().anyMatch(range -> range.containsRow((int) header - 1)))
-                .findFirst()
-                .map(layout::withTitle)
-                .orElse(layout);
+    /**
+     * A header with merged cells may go on in the next lines, whose names must then hold too. Unlike a row, such a line is
+     * empty beneath each name that stands over one column.
+     */
+    private TableLayout withSubheaders(TableLayout layout, List<SheetLine> sample) {
+        SheetLine header = layout.first();
+        List<Integer> single = IntStream.range(0, header.length())
+                .filter(i -> !header.cell(i).isEmpty()
+                        && merged.stream()
+                                .noneMatch(range -> range.isInRange((int) header.number() - 1, i)
+                                        && range.getFirstColumn() < range.getLastColumn()))
+                .boxed()
+                .toList();
+        TableLayout titled = layout;
+        for (SheetLine line : sample) {
+            long below = line.number() - header.number();
+            if (below > 0
+                    && below <= MOST_SUBHEADERS
+                    && single.size() < header.filled().size()
+                    && single.stream()
+                            .allMatch(
+                                    i -> line.cell(i).isEmpty() || line.cell(i).equals(header.cell(i)))) {
+                titled = titled.withTitle(spread(line));
+            }
+        }
+        return titled;
     }
 
     private SheetLine spread(SheetLine line) {

@@ -45,7 +45,7 @@ final class MySqlGrants {
         return inPart;
     }
 
-    /** Returns whether the login holds one of the privileges on all of a database. Of several patterns that match it, any may be the one that counts. */
+    /** Returns whether the login holds one of the privileges on all of a database. A grant on its own name counts first, and else that on any pattern which matches it may. */
     static boolean holdsAny(Session session, Set<String> privileges, String database) throws SQLException {
         boolean everywhere = false;
         Map<String, Boolean> byPattern = new HashMap<>();
@@ -63,7 +63,7 @@ final class MySqlGrants {
                 }
             }
         }
-        return everywhere || (!byPattern.isEmpty() && !byPattern.containsValue(false));
+        return everywhere || byPattern.getOrDefault(database, !byPattern.isEmpty() && !byPattern.containsValue(false));
     }
 
     /** Returns whether the login holds one of the privileges on every database, with none taken back. */

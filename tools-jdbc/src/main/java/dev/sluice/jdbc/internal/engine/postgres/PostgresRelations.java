@@ -89,7 +89,7 @@ final class PostgresRelations implements Relations {
                     AND (m.attnum = ANY (i.indkey) OR i.indexprs::text ~ (':varattno (0|' || m.attnum || ') ')) LIMIT 1)) AS indexed,
                   pg_catalog.bool_or((SELECT true FROM pg_catalog.pg_partitioned_table p WHERE p.partrelid = m.attrelid
                     AND (m.attnum = ANY (p.partattrs) OR p.partexprs::text ~ (':varattno (0|' || m.attnum || ') ')))
-                    OR (m.attrelid <> wanted AND c.relkind = 'r' AND (SELECT true FROM pg_catalog.pg_constraint own
+                    OR (m.attrelid <> wanted AND c.relkind = 'r' AND a.attnum < 32000 AND (SELECT true FROM pg_catalog.pg_constraint own
                       WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
                         AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family

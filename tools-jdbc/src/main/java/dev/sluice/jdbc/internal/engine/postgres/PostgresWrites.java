@@ -119,6 +119,12 @@ final class PostgresWrites implements WriteDialect {
             UNION ALL SELECT pg_catalog.pg_get_partkeydef(p.partrelid)
             FROM family f JOIN pg_catalog.pg_partitioned_table p ON p.partrelid = f.oid""";
 
+    /** A child or a partition may compute a column that its parent stores, or lacks. */
+    private static final String GENERATED = FAMILY + """
+            SELECT a.attname, pg_catalog.pg_get_expr(d.adbin, f.oid) FROM family f
+            JOIN pg_catalog.pg_attribute a ON a.attrelid = f.oid AND a.attgenerated <> ''
+            JOIN pg_catalog.pg_attrdef d ON (d.adrelid, d.adnum) = (a.attrelid, a.attnum)""";
+
     private static final String ROW_SECURITY = """
             SELECT n.nspname, c.relname, ARRAY(SELECT p.polname FROM pg_catalog.pg_policy p
               WHERE p.polrelid = c.oid AND p.polcmd IN ('r', '*') AND EXISTS (SELECT FROM pg_catalog.unnest(p.polroles) role
@@ -146,11 +152,15 @@ final class PostgresWrites implements WriteDialect {
     }
 
     @Override
-    public Map<String, String> generatedFrom(Session session, Table table) {
-        String every = String.join(" ", table.columnNames());
-        return table.columns().stream()
-                .filter(TableColumn::generated)
-                .collect(toMap(TableColumn::name, column -> requireNonNullElse(column.defaultValue(), every)));
+    public Map<String, String> generatedFrom(Session session, Table table) throws SQLException {
+        return session
+                .query(
+                        GENERATED,
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        table.name().schema(),
+                        table.name().name())
+                .stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> one + " " + other));
     }
 
     @Override

@@ -163,7 +163,7 @@ public final class OuterColumns {
     }
 
     private boolean has(Relation table, Token word) throws SQLException {
-        return directory.fields(table).stream().anyMatch(field -> isSame(field.name(), word));
+        return directory.fields(table).stream().filter(Field::isNameable).anyMatch(field -> isSame(field.name(), word));
     }
 
     private boolean mentions(Span span, Token word) {
