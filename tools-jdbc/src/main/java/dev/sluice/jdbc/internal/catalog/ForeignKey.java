@@ -8,6 +8,11 @@ import java.util.stream.IntStream;
 
 /** Columns of one table that point to columns of another, pair by pair. */
 public record ForeignKey(TableName table, List<String> columns, TableName target, List<String> targetColumns) {
+    /** Returns the same key as another table would have it. */
+    public ForeignKey from(TableName other) {
+        return new ForeignKey(other, columns, target, targetColumns);
+    }
+
     /** Returns the join for a person to read, as {@code orders.customer_id = customers.id}. */
     public String condition(String defaultSchema) {
         return condition(table.relativeTo(defaultSchema), target.relativeTo(defaultSchema), UnaryOperator.identity());

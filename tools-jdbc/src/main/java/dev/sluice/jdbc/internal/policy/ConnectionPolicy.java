@@ -208,7 +208,10 @@ public final class ConnectionPolicy {
         }
     }
 
-    /** Returns the one database of its server that the connection is confined to, if it is. The URL decides that, so it needs no snapshot. */
+    /**
+     * Returns the one database of its server that the connection is confined to, if it is. The URL decides that, so it
+     * needs no snapshot.
+     */
     private Optional<String> database(Session session) throws SQLException {
         String known = database;
         if (known == null) {

@@ -25,7 +25,10 @@ public interface ReadyQuery {
     /** Tells whether the planner's figures may be shown, which they may not when they count filtered-out rows. */
     boolean showsEstimates() throws SQLException;
 
-    /** Tells whether the engine's warnings may bear on the reply, which they may not if the caller chose the hidden rows met. */
+    /**
+     * Tells whether the engine's warnings may bear on the reply, which they may not if the caller chose the hidden rows
+     * met.
+     */
     boolean heedsWarnings();
 
     /** Returns what the caller is told when running or planning this query fails. */

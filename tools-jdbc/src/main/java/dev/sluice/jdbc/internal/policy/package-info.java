@@ -44,12 +44,13 @@
  *       a plain scan: of one table, with no secret column in an index or in the filter.
  *   <li><b>The engine's words do not get out.</b> When a query fails, {@code ErrorFilter} has it planned again over
  *       tables with no rows and no rules. Only an error from that is shown; any other has a fixed text. Warnings are
- *       never shown, and fail a call only if step 6 let nothing in. {@code PlanFilter} keeps of a plan its steps and visible names, and where the planner reads rows, not
- *       even the steps.
+ *       never shown, and fail a call only if step 6 let nothing in. {@code PlanFilter} keeps of a plan its steps and
+ *       visible names, and where the planner reads rows, not even the steps.
  * </ol>
  *
  * <p>The operator's own SQL is trusted. A filter, mask or trusted view that fails on some row fails the queries of its
- * table, with a fixed text.
+ * table, with a fixed text. The argument also takes the rules as given. Which rows a {@code tenant} block gives to whom,
+ * which cells of a file stand under a name, and which writes could steer a mask are each judged elsewhere, and in doubt refused.
  *
  * <h2>What secrecy rests on</h2>
  *

@@ -234,7 +234,10 @@ public interface PolicyDialect {
         return false;
     }
 
-    /** Tells whether the engine's own security keeps back rows of any table. A plan's figures could then count those, even if it names none of their tables. */
+    /**
+     * Tells whether the engine's own security keeps back rows of any table. A plan's figures could then count those,
+     * even if it names none of their tables.
+     */
     default boolean securesRows(Session session) throws SQLException {
         return false;
     }
@@ -252,7 +255,10 @@ public interface PolicyDialect {
         return operation;
     }
 
-    /** Returns an index's name without any number by which the engine counted it among hidden ones, of its table or its schema. */
+    /**
+     * Returns an index's name without any number by which the engine counted it among hidden ones, of its table or its
+     * schema.
+     */
     default String indexName(Index index, boolean showsEveryColumn) {
         return index.name();
     }

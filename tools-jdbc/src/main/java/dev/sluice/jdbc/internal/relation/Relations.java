@@ -55,7 +55,10 @@ public interface Relations {
         return Set.of();
     }
 
-    /** Returns the foreign keys that a listing may lack: those of partitions, children and tables that the login cannot read. */
+    /**
+     * Returns the foreign keys that a listing may lack: those of partitions, children and tables that the login cannot
+     * read.
+     */
     default List<ForeignKey> unlistedKeys() throws SQLException {
         return List.of();
     }

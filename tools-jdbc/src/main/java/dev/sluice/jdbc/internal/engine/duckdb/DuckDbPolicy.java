@@ -27,7 +27,8 @@ public final class DuckDbPolicy implements PolicyDialect {
     /**
      * Returns the policy of a database or a folder.
      *
-     * @param computesColumnsLate true of DuckDB's generated columns. A folder's tables are views, which compute beneath a filter
+     * @param computesColumnsLate true of DuckDB's generated columns. A folder's tables are views, which compute
+     *     beneath a filter
      * @param ownFaults says what else is wrong with a rule there
      */
     public DuckDbPolicy(

@@ -11,7 +11,10 @@ import dev.sluice.jdbc.internal.sql.Words;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds a name in a rule that a file gives to two columns, or may have meant for another, so that the rule could read the wrong one. */
+/**
+ * Finds a name in a rule that a file gives to two columns, or may have meant for another, so that the rule could read
+ * the wrong one.
+ */
 final class AmbiguousNames {
     private AmbiguousNames() {}
 

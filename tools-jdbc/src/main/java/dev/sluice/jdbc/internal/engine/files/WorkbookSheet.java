@@ -98,7 +98,10 @@ final class WorkbookSheet {
                 .toList();
     }
 
-    /** Gives a name that is merged across several columns, in the header or above it, to each, so that a rule on it holds for all. */
+    /**
+     * Gives a name that is merged across several columns, in the header or above it, to each, so that a rule on it
+     * holds for all.
+     */
     private TableLayout withMergedNames(TableLayout layout) {
         return new TableLayout(
                 layout.hasHeader() ? spread(layout.first()) : layout.first(),

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads H2's {@code INFORMATION_SCHEMA} for policy. */
 final class H2Relations implements Relations {
-    /** A linked table, a table of another engine and a synonym show rows that are stored somewhere else. The rows of a materialized view {@code V} are in a table {@code V$1}. */
+    /**
+     * A linked table, a table of another engine and a synonym show rows that are stored somewhere else. The rows of a
+     * materialized view {@code V} are in a table {@code V$1}.
+     */
     private static final String RELATIONS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, CASE
                 WHEN UPPER(TABLE_SCHEMA) IN ('INFORMATION_SCHEMA', 'PG_CATALOG') THEN 'SYSTEM'
@@ -139,7 +142,10 @@ final class H2Relations implements Relations {
                 false);
     }
 
-    /** H2 writes a name with a letter beyond ASCII in escapes, as {@code U&"stra\00dfe"}, and any other as it is. This gives both readings. */
+    /**
+     * H2 writes a name with a letter beyond ASCII in escapes, as {@code U&"stra\00dfe"}, and any other as it is. This
+     * gives both readings.
+     */
     private static @Nullable String withPlainNames(@Nullable String expression) {
         return expression == null
                 ? null

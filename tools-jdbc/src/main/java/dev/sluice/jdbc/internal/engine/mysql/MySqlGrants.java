@@ -45,7 +45,10 @@ final class MySqlGrants {
         return inPart;
     }
 
-    /** Returns whether the login holds one of the privileges on all of a database. A grant on its own name counts first, and else that on any pattern which matches it may. */
+    /**
+     * Returns whether the login holds one of the privileges on all of a database. A grant on its own name counts first,
+     * and else that on any pattern which matches it may.
+     */
     static boolean holdsAny(Session session, Set<String> privileges, String database) throws SQLException {
         boolean everywhere = false;
         Map<String, Boolean> byPattern = new HashMap<>();

@@ -42,8 +42,8 @@ final class RoutineJudge {
             """);
 
     private static final NameList DESCRIBING = new NameList("""
-            pg_* _pg_* has_* txid_* xid* mxid_age to_reg* acl* makeaclitem current_query current_setting currval lastval inet_client_*
-            inet_server_* row_security_active oidvectortypes pgstat* ssl_* postgis_* hypertable_* st_estimatedextent
+            pg_* _pg_* has_* txid_* xid* mxid_age to_reg* acl* makeaclitem current_query current_setting currval lastval
+            inet_client_* inet_server_* row_security_active oidvectortypes pgstat* ssl_* postgis_* hypertable_* st_estimatedextent
             satisfies_hash_partition regcollation*
             """);
     private static final NameList COMPUTING = new NameList("""

@@ -71,7 +71,10 @@ final class SqliteDefinition {
         return checks;
     }
 
-    /** Returns a generated column's definition from its {@code AS} on; or, failing that, the whole statement, which names them all. */
+    /**
+     * Returns a generated column's definition from its {@code AS} on; or, failing that, the whole statement, which
+     * names them all.
+     */
     String column(String name) {
         return arguments().stream()
                 .filter(definition -> definition.get(0).value().equals(name))

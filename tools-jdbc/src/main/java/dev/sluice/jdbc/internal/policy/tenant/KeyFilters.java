@@ -7,11 +7,15 @@ import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes row filters that follow foreign keys, in the SQL that an operator would write. */
 final class KeyFilters {
+    private static final Pattern PADDED_BESIDE_VARYING =
+            Pattern.compile("%1$s=%2$s|%2$s=%1$s".formatted("(character\\(.*|bpchar)", "character varying.*"));
+
     private final KeyGraph graph;
     private final Syntax syntax;
 
@@ -63,8 +67,7 @@ final class KeyFilters {
                             graph.typeOf(key.target(), key.targetColumns().get(i)) + "="
                                     + graph.typeOf(key.table(), key.columns().get(i));
                     return target + " = " + source
-                            + (types.matches(
-                                            "character varying.*=(character\\(.*|bpchar)|(character\\(.*|bpchar)=character varying.*")
+                            + (PADDED_BESIDE_VARYING.matcher(types).matches()
                                     ? " AND length(" + target + ") = length(" + source + ")"
                                     : "");
                 })

@@ -81,7 +81,7 @@ final class TenantNames {
             TableAndColumn target = key(undeclared.references(), "references");
             ForeignKey key =
                     new ForeignKey(table.name(), List.of(column), target.table().name(), List.of(target.column()));
-            refuse(table, key, graph.whyLoose(key));
+            refuse(table, key, graph.ambiguousKeys().whyLoose(key));
             return new ByKey(key, false, "follows " + column + " to " + graph.nameOf(key.target()) + ", as via says");
         }
         return reversed(table, column(((ReferencedBy) via).column(), "referenced_by"));
@@ -97,7 +97,7 @@ final class TenantNames {
                             .formatted(name, column, keys.isEmpty() ? "no foreign key" : "several keys", name, column));
         }
         ForeignKey key = keys.get(0);
-        refuse(table, key, graph.whyAmbiguous(key));
+        refuse(table, key, graph.ambiguousKeys().whyAmbiguous(key));
         return new ByKey(
                 key, false, "follows " + KeyGraph.spell(key) + " to " + graph.nameOf(key.target()) + ", as via says");
     }
@@ -117,7 +117,7 @@ final class TenantNames {
         }
         ForeignKey key = toTable.orElseGet(
                 () -> new ForeignKey(other, List.of(referrer.column()), table.name(), table.primaryKey()));
-        refuse(table, key, graph.whyLoose(key));
+        refuse(table, key, graph.ambiguousKeys().whyLoose(key));
         return new ByKey(
                 new ForeignKey(table.name(), key.targetColumns(), other, key.columns()),
                 true,

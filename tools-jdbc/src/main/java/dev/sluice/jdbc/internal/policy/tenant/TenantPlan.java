@@ -197,7 +197,8 @@ public final class TenantPlan {
     }
 
     private Ownership following(ForeignKey key, String reason) {
-        return graph.whyAmbiguous(key)
+        return graph.ambiguousKeys()
+                .whyAmbiguous(key)
                 .<Ownership>map(why -> new Unowned(
                         List.of(key), "has a key to columns of " + graph.nameOf(key.target()) + " that " + why))
                 .orElseGet(() -> new ByKey(key, false, reason));
@@ -270,21 +271,25 @@ public final class TenantPlan {
         owners.putAll(hidden);
     }
 
-    /** A parent shows the rows of its children, which may be tenants' by a column or a key of their own, or by another parent. */
+    /**
+     * A parent shows the rows of its children, which may be tenants' by a column or a key of their own, or by another
+     * parent.
+     */
     private void hideSharedParents() {
+        Inheritance inheritance = graph.inheritance();
         Set<TableName> mixed = new HashSet<>();
-        for (TableName child : graph.children()) {
-            if (graph.ancestors(child).anyMatch(this::isOwned)) {
-                graph.ancestors(child).forEach(mixed::add);
+        for (TableName child : inheritance.children()) {
+            if (inheritance.ancestors(child).anyMatch(this::isOwned)) {
+                inheritance.ancestors(child).forEach(mixed::add);
             }
         }
         for (Table table : graph.tables()) {
-            List<String> added = graph.addedByChildren(table);
+            List<String> added = inheritance.columnsBeneath(table.name());
             if (tenant.column()
                             .map(Rule::withoutOptionalMark)
                             .filter(name -> added.stream().anyMatch(name::equalsIgnoreCase))
                             .isPresent()
-                    || graph.keysBeneath(table.name()).stream()
+                    || inheritance.keysBeneath(table.name()).stream()
                             .anyMatch(key -> isOwned(key.target()) && !Collections.disjoint(key.columns(), added))) {
                 mixed.add(table.name());
             }

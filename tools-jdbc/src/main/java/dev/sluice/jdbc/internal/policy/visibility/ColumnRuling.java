@@ -39,7 +39,10 @@ final class ColumnRuling {
         hideWhatIsComputedFromThem();
     }
 
-    /** On H2 a generated column may have a subquery or call a user's function, and on PostgreSQL tell which partition its row lies in. */
+    /**
+     * On H2 a generated column may have a subquery or call a user's function, and on PostgreSQL tell which partition
+     * its row lies in.
+     */
     private static boolean readsTable(Field field) {
         return field.computedFrom() != null
                 && BEYOND_THE_ROW.matcher(field.computedFrom()).find();
