@@ -78,7 +78,8 @@ final class GuessingGuard {
                 throw undoesMask(target);
             }
             Set<String> others = new HashSet<>(secret);
-            others.removeAll(affected);
+            // What one child computes from the guess, another may store.
+            target.generatedColumns().stream().filter(affected::contains).forEach(others::remove);
             if (expressions.stream().anyMatch(sql -> readsBoth(sql, affected, others))) {
                 throw target.refusal("the database combines " + Texts.quote(column)
                         + " with something that this account cannot read. Leave it out");

@@ -322,6 +322,8 @@ final class WriteTwinsTest {
                 "; CREATE POLICY modest ON staff USING (bonus <= salary) WITH CHECK (bonus >= 0)",
                 "; CREATE TABLE clerks (rest int GENERATED ALWAYS AS (salary - bonus) STORED) INHERITS (staff)",
                 "; CREATE TABLE clerks (cap int, CHECK (bonus < cap)) INHERITS (staff)",
+                "; CREATE TABLE clerks (cap int, CHECK (bonus < cap)) INHERITS (staff);"
+                        + " CREATE TABLE chiefs (cap int GENERATED ALWAYS AS (bonus) STORED) INHERITS (staff)",
                 "; CREATE TABLE clerks (asked int GENERATED ALWAYS AS (bonus) STORED, CHECK (asked < salary)) INHERITS (staff)"
             })
     void noPolicyAndNoChildComparesAGuessWithASecret(String more) {

@@ -37,7 +37,6 @@ final class WorkbookSheet {
     /** What a number format shows as it is: quoted text, an escaped character, a colour or a locale. */
     private static final Pattern LITERAL = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|General");
 
-    private static final int MOST_SUBHEADERS = 3;
     private static final Pattern ELAPSED = Pattern.compile("(?i)\\[(?:h+|m+|s+)]");
     private static final Pattern ESCAPED = Pattern.compile("_x(\\p{XDigit}{4})_");
 
@@ -110,28 +109,17 @@ final class WorkbookSheet {
                 layout.above().stream().map(this::spread).toList());
     }
 
-    /**
-     * A header with merged cells may go on in the next lines, whose names must then hold too. Unlike a row, such a line is
-     * empty beneath each name that stands over one column.
-     */
+    /** A header with merged cells may go on in the next line, or as far as they reach. The names there must hold too. */
     private TableLayout withSubheaders(TableLayout layout, List<SheetLine> sample) {
-        SheetLine header = layout.first();
-        List<Integer> single = IntStream.range(0, header.length())
-                .filter(i -> !header.cell(i).isEmpty()
-                        && merged.stream()
-                                .noneMatch(range -> range.isInRange((int) header.number() - 1, i)
-                                        && range.getFirstColumn() < range.getLastColumn()))
-                .boxed()
-                .toList();
+        long header = layout.first().number();
+        long last = merged.stream()
+                .filter(range -> range.containsRow((int) header - 1))
+                .mapToLong(range -> Math.max(header + 1, range.getLastRow() + 1L))
+                .max()
+                .orElse(header);
         TableLayout titled = layout;
         for (SheetLine line : sample) {
-            long below = line.number() - header.number();
-            if (below > 0
-                    && below <= MOST_SUBHEADERS
-                    && single.size() < header.filled().size()
-                    && single.stream()
-                            .allMatch(
-                                    i -> line.cell(i).isEmpty() || line.cell(i).equals(header.cell(i)))) {
+            if (line.number() > header && line.number() <= last) {
                 titled = titled.withTitle(spread(line));
             }
         }

@@ -66,7 +66,9 @@ final class MySqlGrants {
                 }
             }
         }
-        return everywhere || byPattern.getOrDefault(database, !byPattern.isEmpty() && !byPattern.containsValue(false));
+        return everywhere
+                || byPattern.getOrDefault(
+                        database.replaceAll("[_%]", "\\\\$0"), !byPattern.isEmpty() && !byPattern.containsValue(false));
     }
 
     /** Returns whether the login holds one of the privileges on every database, with none taken back. */

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 
 /** Sorts one table's columns into shown, masked and hidden. What is computed from the last two is hidden as well. */
 final class ColumnRuling {
-    private static final Pattern BEYOND_THE_ROW =
-            Pattern.compile("(?i)\\(\\s*(select|table|with)\\s|\\btableoid\\b|\"\\.(U&)?(\"[^\"]*+\")++\\(");
+    private static final Pattern BEYOND_THE_ROW = Pattern.compile(
+            "(?i)\\(\\s*(select|table|with)\\s|\\btableoid\\b|\\b(curr|next)val\\(|\"\\.(U&)?(\"[^\"]*+\")++\\(");
 
     private final List<Field> fields;
     private final Set<String> hidden = new HashSet<>();
@@ -40,8 +40,8 @@ final class ColumnRuling {
     }
 
     /**
-     * On H2 a generated column may have a subquery or call a user's function, and on PostgreSQL tell which partition
-     * its row lies in.
+     * On H2 a generated column may have a subquery or call a user's function, on DuckDB read a sequence, and on
+     * PostgreSQL tell which partition its row lies in.
      */
     private static boolean readsTable(Field field) {
         return field.computedFrom() != null

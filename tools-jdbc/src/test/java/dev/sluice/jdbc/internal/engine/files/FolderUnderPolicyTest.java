@@ -184,7 +184,7 @@ final class FolderUnderPolicyTest {
                 Workbook book = new Workbook(file, "test", "1.0")) {
             Worksheet sheet = book.newWorksheet("staff");
             List<String> lines =
-                    List.of("Employee,Identity,,,Job,", ",ssn\u00a0,city,,dept,title", "ada,SECRET,Oslo,,IT,lead");
+                    List.of("Employee,Identity,,,Job,", "name,ssn\u00a0,city,,dept,title", "ada,SECRET,Oslo,,IT,lead");
             for (int row = 0; row < lines.size(); row++) {
                 String[] cells = lines.get(row).split(",", -1);
                 for (int column = 0; column < cells.length; column++) {
