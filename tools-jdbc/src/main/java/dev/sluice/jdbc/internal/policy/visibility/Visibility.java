@@ -286,7 +286,7 @@ public final class Visibility {
         List<Rule> rules = columnRules(relation);
         Set<String> names = fields.stream().map(Field::name).collect(toSet());
         return fields.stream()
-                .filter(field -> field.inferred().otherNames().stream().anyMatch(hidden.and(names::contains)::test)
+                .filter(field -> field.inferred().otherNames().stream().anyMatch(hidden.and(names::contains))
                         || rules.stream()
                                 .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS
                                         && !rule.matchesColumn(field.name())
