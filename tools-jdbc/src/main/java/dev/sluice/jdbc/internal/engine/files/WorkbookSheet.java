@@ -102,11 +102,14 @@ final class WorkbookSheet {
      * holds for all.
      */
     private TableLayout withMergedNames(TableLayout layout) {
-        return new TableLayout(
-                layout.hasHeader() ? spread(layout.first()) : layout.first(),
+        SheetLine written = layout.first();
+        SheetLine first = layout.hasHeader() ? spread(written) : written;
+        TableLayout named = new TableLayout(
+                first,
                 layout.hasHeader(),
                 layout.unitsLine(),
                 layout.above().stream().map(this::spread).toList());
+        return first.equals(written) ? named : named.withTitle(written);
     }
 
     /** A header with merged cells may go on in the next line, or as far as they reach. The names there must hold too. */

@@ -214,6 +214,13 @@ final class WorkbookTest {
                         "[year, region, Q1 units, Q1 sales, budget] [[2026,'North',1,10,100],[2026,'North',2,20,null]]");
         assertThat(read("pair", sheet(row("A1", "id", "ssn", null, "age"), row("A2", 1, 2, 3, 4)) + merged("B1:C1")))
                 .isEqualTo("[id, ssn, ssn_2, age] [[1,2,3,4]]");
+        String pages = sheet(
+                row("A1", "id", "ssn", null, "age"),
+                row("A2", 1, 2, 3, 4),
+                row("A3", "id", "ssn", null, "age"),
+                row("A4", 5, 6, 7, 8));
+        assertThat(read("pages", pages + merged("B1:C1", "B3:C3")))
+                .isEqualTo("[id, ssn, ssn_2, age] [[1,2,3,4],[5,6,7,8]]");
     }
 
     @Test
