@@ -39,8 +39,9 @@ final class GuessingGuard {
 
     /** The given columns are those that the caller sets, in any row. */
     static void check(WriteTarget target, Set<String> given) throws SQLException {
-        Set<String> readers = readers(target);
-        for (String mask : target.view().maskExpressions()) {
+        List<String> masks = target.view().maskExpressions();
+        Set<String> readers = given.isEmpty() && masks.isEmpty() ? Set.of() : readers(target);
+        for (String mask : masks) {
             if (readers.stream().anyMatch(name -> SqlMentions.hasUnqualifying(mask, name))) {
                 throw undoesMask(target);
             }

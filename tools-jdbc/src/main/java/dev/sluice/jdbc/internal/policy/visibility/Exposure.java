@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What an account sees of one visible relation.
@@ -71,10 +72,12 @@ public record Exposure(
                 .collect(Collectors.toSet());
     }
 
+    Stream<String> maskExpressions() {
+        return columns.stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream());
+    }
+
     public boolean hasMaskWithSubquery() {
-        return columns.stream()
-                .flatMap(column -> column.mask().flatMap(Mask::expression).stream())
-                .anyMatch(sql -> Mentions.anyIn(sql, List.of("select", "table")));
+        return maskExpressions().anyMatch(sql -> Mentions.anyIn(sql, List.of("select", "table")));
     }
 
     public boolean showsEveryColumn() {

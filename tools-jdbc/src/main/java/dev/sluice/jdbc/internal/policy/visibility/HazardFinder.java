@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.policy.rule.Attributes;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
@@ -82,17 +81,15 @@ public final class HazardFinder {
     private boolean computesFromNestedValue(Exposure table) throws SQLException {
         List<Field> fields = directory.fields(table.relation());
         String expressions = Stream.concat(
-                        masks(table), fields.stream().flatMap(field -> Stream.ofNullable(field.computedFrom())))
+                        table.maskExpressions(),
+                        fields.stream().flatMap(field -> Stream.ofNullable(field.computedFrom())))
                 .collect(Collectors.joining(" "));
         return fields.stream().anyMatch(field -> !field.family().isSafe() && Mentions.in(expressions, field.name()));
     }
 
-    private static Stream<String> masks(Exposure table) {
-        return table.columns().stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream());
-    }
-
     private List<Field> ruleColumns(Exposure table) throws SQLException {
-        String rules = Stream.concat(table.filters().stream().flatMap(filter -> filter.sql().stream()), masks(table))
+        String rules = Stream.concat(
+                        table.filters().stream().flatMap(filter -> filter.sql().stream()), table.maskExpressions())
                 .collect(Collectors.joining(" "));
         return directory.fields(table.relation()).stream()
                 .filter(field -> Mentions.in(rules, field.name()))
