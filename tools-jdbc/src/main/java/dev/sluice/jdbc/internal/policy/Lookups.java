@@ -52,11 +52,6 @@ final class Lookups implements RuledTables {
                     "The column " + Texts.quote(column) + " is masked, and this account may not find rows by its real"
                             + " value. Match another column, or ask the operator for a lookup.");
         }
-        // MariaDB takes an aggregate in a subquery over the rows that are found, and an average of one is its value.
-        if (table.hasMaskWithSubquery()) {
-            throw new ToolException(
-                    ErrorCode.FORBIDDEN, "No lookup can be made in this table, since a mask of it reads other rows.");
-        }
         this.tables = tables;
         this.narrowed = table.relation();
         this.found = tables.matching(table, shown.get(), value);

@@ -215,7 +215,9 @@ final class RestrictedView implements AccountView {
         Lookups narrowed = new Lookups(rules().tables(), visibility, exposure, column, value);
         boolean computes = exposure.columns().stream()
                 .anyMatch(each -> each.name().equals(column) && exposure.isVirtualUnderFilter(each.field()));
-        if (computes || mayFailOnARow(table)) {
+        if (computes
+                || mayFailOnARow(table)
+                || exposure.hasMaskWithSubquery(dialect.policy().syntax())) {
             throw new ToolException(
                     ErrorCode.FORBIDDEN,
                     "No lookup can be made in this table, since its rules or this column could fail on a hidden row. Its operator can"

@@ -61,6 +61,25 @@ public final class Fragments {
     }
 
     /**
+     * Reads a rule's expression as a query that selects it, with a null for each parameter.
+     *
+     * @throws ToolException if it cannot be read
+     */
+    public static Query selecting(String expression, Syntax syntax) {
+        return QueryReader.read("SELECT (" + bind(expression, syntax, name -> "NULL") + "\n)", syntax);
+    }
+
+    /** Tells whether a rule's expression has a subquery in any form, or cannot be read. */
+    public static boolean hasSubquery(String expression, Syntax syntax) {
+        try {
+            Query query = selecting(expression, syntax);
+            return query.blocks().size() > 1 || !query.tables().isEmpty();
+        } catch (ToolException unreadable) {
+            return true;
+        }
+    }
+
+    /**
      * Returns an expression ready to stand between parentheses, which nothing in it can close, comment out or turn
      * into a query of its own. Whether it is a valid expression is left to the engine.
      *

@@ -32,7 +32,6 @@ import java.util.stream.Stream;
  */
 final class GuessingGuard {
     private static final String WHOLE_ROW = ".*";
-    private static final Set<String> SUBQUERY = Set.of("select", "table");
     private static final Set<String> ROW_IDS = Set.of("rowid", "_rowid_", "oid");
 
     private GuessingGuard() {}
@@ -75,7 +74,7 @@ final class GuessingGuard {
                         + " guesses would undo. Leave it out");
             }
             if (ownMasks(target)
-                    .anyMatch(sql -> SqlMentions.hasAny(sql, SUBQUERY) && SqlMentions.hasAny(sql, affected))) {
+                    .anyMatch(sql -> Fragments.hasSubquery(sql, syntax(target)) && SqlMentions.hasAny(sql, affected))) {
                 throw undoesMask(target);
             }
             Set<String> others = new HashSet<>(secret);
@@ -90,6 +89,10 @@ final class GuessingGuard {
 
     private static ToolException undoesMask(WriteTarget target) {
         return target.refusal("a mask reads what would be written, so that guesses would undo it");
+    }
+
+    private static Syntax syntax(WriteTarget target) {
+        return target.engine().policy().syntax();
     }
 
     private static Stream<String> ownMasks(WriteTarget target) {
@@ -158,9 +161,8 @@ final class GuessingGuard {
     private static boolean mayPassWholeRow(WriteTarget target, String mask) {
         String table = target.real().name().name();
         List<String> columns = target.real().columnNames();
-        Syntax syntax = target.engine().policy().syntax();
         Predicate<String> isColumn = name -> columns.stream().anyMatch(name::equalsIgnoreCase);
-        return QueryReader.read("SELECT (" + Fragments.bind(mask, syntax, name -> "NULL") + "\n)", syntax)
+        return Fragments.selecting(mask, syntax(target))
                 .names()
                 .stream()
                 .anyMatch(name ->

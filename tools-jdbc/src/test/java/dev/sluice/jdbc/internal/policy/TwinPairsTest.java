@@ -302,6 +302,16 @@ final class TwinPairsTest extends TwinPairs {
     }
 
     @Test
+    void aMasksSubqueryCannotAggregateTheRuledRows() {
+        Policy policy = Policy.open().mask("sales.amount", Mask.sql("(SELECT avg(sales.amount))"));
+        for (TestEngine engine : List.of(SQLITE, DUCKDB, MARIADB)) {
+            try (Caller caller = Ruled.by(engine.createDatabase(SALES), policy)) {
+                caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT amount FROM sales");
+            }
+        }
+    }
+
+    @Test
     void aLookupIsExactUnderAnyCollation() {
         String rows = "; INSERT INTO users VALUES ('ab'), ('Ab')";
         for (TestDatabase database : List.of(

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.sql;
 
+import dev.sluice.jdbc.internal.engine.sqlite.SqliteSyntax;
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +22,14 @@ class FragmentsTest {
                         "a=:One::int AND b[1:n] = ':no' /* :no */ AND \":no\" IN (:from) -- :no", POSTGRES))
                 .map(Fragments.Parameter::name)
                 .containsExactly("One", "from");
+    }
+
+    @Test
+    void findsASubqueryInAnyFormAndNotInAString() {
+        assertThat(Fragments.hasSubquery("(TABLE bands) = :n", POSTGRES)).isTrue();
+        assertThat(Fragments.hasSubquery("(FROM bands) > pay", DuckDbSyntax.INSTANCE)).isTrue();
+        assertThat(Fragments.hasSubquery("pay IN bands", SqliteSyntax.INSTANCE)).isTrue();
+        assertThat(Fragments.hasSubquery("coalesce(kind, 'select table')", POSTGRES)).isFalse();
     }
 
     @Test

@@ -166,7 +166,7 @@ public final class RuleCompiler implements RuledTables {
             for (String around : snapshot.keep(
                     RuleCompiler.class, () -> dialect.policy().ambiguousSurroundings(snapshot.session()))) {
                 trial.require(
-                        "SELECT EXISTS (" + alone + ") FROM " + around,
+                        "SELECT 1 FROM " + around + " WHERE EXISTS (" + alone + ")",
                         subject + ", where a view has a text in double quotes that needs single ones,");
             }
         }

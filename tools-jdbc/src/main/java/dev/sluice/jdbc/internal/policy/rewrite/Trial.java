@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
+import dev.sluice.jdbc.internal.session.SqlFunction;
 import dev.sluice.internal.text.Sha256;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.engine.EngineError;
@@ -35,16 +36,23 @@ public final class Trial {
     }
 
     /**
-     * Returns only if the engine takes a statement, or has since the catalog last changed.
+     * Returns only if the engine takes a statement that reads no row, or has since the catalog last changed. If it gives
+     * a row all the same, it is an aggregate.
      *
      * @param subject what the log calls the rule
-     * @throws ToolException {@code policy_error} if it rejects it
+     * @throws ToolException {@code policy_error} if it is rejected, or gives a row
      */
     void require(String sql, String subject) throws SQLException {
         Set<String> taken = snapshot.keep(Trial.class, ConcurrentHashMap::newKeySet);
         String digest = Sha256.hex(sql);
         if (!taken.contains(digest)) {
-            run(sql, subject);
+            run(sql, subject, rows -> {
+                if (rows.next()) {
+                    throw RuleFault.closing(subject + " aggregates the ruled table's own rows, which a caller could"
+                            + " choose. Give the subquery a table of its own, under an alias");
+                }
+                return true;
+            });
             if (taken.size() >= MOST_REMEMBERED) {
                 taken.clear();
             }
@@ -52,9 +60,13 @@ public final class Trial {
         }
     }
 
-    /** As {@link #require}, and asks in any case. */
+    /** Returns only if the engine takes a statement now. */
     public void run(String sql, String subject) throws SQLException {
-        Optional<EngineError> error = rejection(sql);
+        run(sql, subject, Rows::next);
+    }
+
+    private void run(String sql, String subject, SqlFunction<Rows, Boolean> reader) throws SQLException {
+        Optional<EngineError> error = rejection(sql, reader);
         if (error.isPresent()) {
             throw RuleFault.closing(
                     subject + " is rejected by the database: " + error.get().message());
@@ -62,23 +74,23 @@ public final class Trial {
     }
 
     public boolean rejects(String sql) throws SQLException {
-        return rejection(sql).isPresent();
+        return rejection(sql, Rows::next).isPresent();
     }
 
     /** Tells whether a statement that holds no attribute is wrong in itself, as opposed to forbidden. */
     boolean isInvalid(String sql) throws SQLException {
         return snapshot.keep(
                 List.of(Trial.class, sql),
-                () -> rejection(sql)
+                () -> rejection(sql, Rows::next)
                         .filter(error -> error.code() == ErrorCode.SQL_ERROR)
                         .filter(error ->
                                 error.sqlState() == null || error.sqlState().startsWith("42"))
                         .isPresent());
     }
 
-    private Optional<EngineError> rejection(String sql) throws SQLException {
+    private Optional<EngineError> rejection(String sql, SqlFunction<Rows, Boolean> reader) throws SQLException {
         try {
-            snapshot.session().select(sql, 1, Rows::next);
+            snapshot.session().select(sql, 1, reader);
             return Optional.empty();
         } catch (SQLException failure) {
             EngineError error = dialect.explain(failure);

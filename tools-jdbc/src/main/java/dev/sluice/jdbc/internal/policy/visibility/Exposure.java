@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
@@ -76,8 +78,8 @@ public record Exposure(
         return columns.stream().flatMap(column -> column.mask().flatMap(Mask::expression).stream());
     }
 
-    public boolean hasMaskWithSubquery() {
-        return maskExpressions().anyMatch(sql -> Mentions.anyIn(sql, List.of("select", "table")));
+    public boolean hasMaskWithSubquery(Syntax syntax) {
+        return maskExpressions().anyMatch(sql -> Fragments.hasSubquery(sql, syntax));
     }
 
     public boolean showsEveryColumn() {

@@ -47,7 +47,7 @@ public final class HazardFinder {
                 || ruleColumns.stream().anyMatch(column -> table.isComputedBeforeFilter(column, dialect))
                 || (dialect.castsFieldsInScans() && table.hidesRows() && computesFromNestedValue(table));
         // A plan has steps for whatever a mask reads.
-        boolean masksRead = table.hasMaskWithSubquery();
+        boolean masksRead = table.hasMaskWithSubquery(dialect.syntax());
         boolean mayRank = table.ranksBySecret() || masksRead;
         boolean mayPrune = masksRead
                 || table.hidesPartitions()
