@@ -28,6 +28,11 @@ public interface Relations {
         return false;
     }
 
+    /** Tells whether the engine lets a generated column depend on more than its own row, as through a function. */
+    default boolean generatesWithAnyFunction() {
+        return false;
+    }
+
     /** Tells whether the engine finds a table or schema by its name in any case. */
     boolean ignoresCase() throws SQLException;
 

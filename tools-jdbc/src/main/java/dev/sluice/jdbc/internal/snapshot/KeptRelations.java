@@ -78,6 +78,11 @@ final class KeptRelations implements Relations {
     }
 
     @Override
+    public boolean generatesWithAnyFunction() {
+        return relations.generatesWithAnyFunction();
+    }
+
+    @Override
     public boolean ignoresCase() throws SQLException {
         return answers().get(Question.IGNORES_CASE, relations::ignoresCase);
     }

@@ -310,4 +310,21 @@ final class EmbeddedTwinPairsTest extends TwinPairs {
             assertThat(caller.rows("SELECT * FROM tags")).isEqualTo("[[5]]");
         }
     }
+
+    @Test
+    void aGeneratedColumnIsJudgedAsAViewIs() {
+        TestDatabase database = DUCKDB.createDatabase("""
+                CREATE SEQUENCE numbers;
+                CREATE TABLE vault (id INT DEFAULT nextval('numbers'));
+                INSERT INTO vault DEFAULT VALUES;
+                CREATE MACRO latest() AS currval('numbers');
+                CREATE TABLE items (id INT, twice AS (abs(id) * 2), spread AS (stats(id)), newest AS (latest()));
+                INSERT INTO items (id) VALUES (1);
+                CREATE VIEW listed AS SELECT * FROM items
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().hideTables("vault"))) {
+            assertThat(caller.rows("SELECT * FROM items")).isEqualTo("[[1,2]]");
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM listed");
+        }
+    }
 }

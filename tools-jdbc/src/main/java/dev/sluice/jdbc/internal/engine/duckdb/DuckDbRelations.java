@@ -74,6 +74,11 @@ final class DuckDbRelations implements Relations {
     }
 
     @Override
+    public boolean generatesWithAnyFunction() {
+        return true;
+    }
+
+    @Override
     public boolean ignoresCase() {
         return true;
     }

@@ -95,6 +95,7 @@ final class CsvFile {
         if (layout.first().number() != 1
                 || !layout.hasHeader()
                 || layout.unitsLine() > 0
+                || layout.mayGoOn()
                 || !layout.above().isEmpty()
                 || layout.labels().contains("")) {
             return Optional.empty();
@@ -138,7 +139,7 @@ final class CsvFile {
         TableLayout layout = TableLayout.find(named, file.options());
         // If that guess is wrong, each column lies under its name as it was written, whose rules must then hold too.
         return named.equals(lines)
-                ? layout
+                ? layout.judgedBy(lines)
                 : layout.withTitle(new SheetLine(0, lines.get(0).cells()));
     }
 

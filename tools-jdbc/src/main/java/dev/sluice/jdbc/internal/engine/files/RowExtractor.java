@@ -158,6 +158,11 @@ final class RowExtractor {
                     apart = true;
                 } else if (line.number() == layout.unitsLine()) {
                     note("A line of units was left out", line);
+                } else if (isRepeatedTitle(line)) {
+                    note("A repeated title was left out", line);
+                } else if (isRepeatedHeader(line) && layout.mayGoOn()) {
+                    throw new UnreadableFile("its header may have several lines, and comes again (line " + line.number()
+                            + "). Set header= to the line that names the columns.");
                 } else if (isRepeatedHeader(line)) {
                     note("A repeated header was left out", line);
                 } else if (isReorderedHeader(line)) {
@@ -172,6 +177,16 @@ final class RowExtractor {
             }
             ahead.forEach(remark -> note("A remark was left out", remark));
             ahead.clear();
+        }
+
+        /** A name that is merged over several columns stands in each of a title's cells, and in one of a row's. */
+        private boolean isRepeatedTitle(SheetLine line) {
+            return header.filled().size() > 1
+                    && layout.above().stream()
+                            .anyMatch(title -> title.number() < header.number()
+                                    && title.indent() == line.indent()
+                                    && title.cell(title.indent()).equals(line.cell(line.indent()))
+                                    && title.filled().stream().distinct().toList().equals(line.filled()));
         }
 
         private boolean isRepeatedHeader(SheetLine line) {

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.function.IntPredicate;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -20,12 +21,43 @@ import java.util.stream.Stream;
  * @param first the header, or the first row if there is no header
  * @param unitsLine the number of a line of units right below the header, or zero
  * @param above the lines above it that are not blank
+ * @param mayGoOn whether the header may have further lines, which are read as rows and hold the columns' real names
  */
-record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
+record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above, boolean mayGoOn) {
 
     private static final int LONGEST_PREAMBLE = 30;
     private static final Pattern UNIT =
             Pattern.compile(ValueFormat.Patterns.UNIT + "|[(\\[]\\D{1,12}[)\\]]|°[CF]?|[kmc]?[gm]|m?s|m?l|pcs");
+
+    TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
+        this(first, hasHeader, unitsLine, above, false);
+    }
+
+    /** Returns this layout, having judged by the sheet's first lines whether its header may go on. */
+    TableLayout judgedBy(List<SheetLine> lines) {
+        boolean goesOn = hasHeader
+                && lines.stream()
+                        .filter(line -> line.number() > Math.max(first.number(), unitsLine) && !line.isBlank())
+                        .limit(1)
+                        .anyMatch(this::mayContinueHeader);
+        return new TableLayout(first, hasHeader, unitsLine, above, goesOn);
+    }
+
+    /** It may if a name spreads over columns or down into it, unless it has a figure beneath a name that does neither. */
+    private boolean mayContinueHeader(SheetLine next) {
+        IntPredicate carriesOn = i -> i > first.indent()
+                && (first.cell(i).isEmpty()
+                        ? !next.cell(i).isEmpty()
+                        : first.cell(i).equals(first.cell(i - 1)));
+        IntPredicate grouped = carriesOn.or(i -> carriesOn.test(i + 1));
+        IntPredicate reachesDown = i -> !next.cell(i).isEmpty() && next.cell(i).equals(first.cell(i));
+        int width = Math.max(first.length(), next.length());
+        return !next.filled().equals(asWritten().filled())
+                && IntStream.range(0, width).anyMatch(grouped.or(reachesDown))
+                && IntStream.range(0, width)
+                        .filter(grouped.or(reachesDown).negate())
+                        .noneMatch(i -> ValueFormat.isValue(next.cell(i)));
+    }
 
     /** Returns this layout with one more line above, so that a rule on a name there holds for the column beneath it. */
     TableLayout withTitle(SheetLine title) {
@@ -78,7 +110,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
     }
 
     boolean titled() {
-        return !above.isEmpty();
+        return above.stream().anyMatch(line -> line.number() < first.number());
     }
 
     List<String> labels() {

@@ -59,8 +59,8 @@ final class WorkbookSheet {
     void stage(StagingWriter staging) throws IOException {
         try {
             List<SheetLine> sample = sample();
-            TableLayout layout = withGroupNames(
-                    withSubheaders(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
+            TableLayout layout = withGroupNames(withMergedNames(TableLayout.find(sample, file.options())), sample)
+                    .judgedBy(sample);
             int firstColumn = sample.stream()
                     .filter(line -> line.number() >= layout.first().number()
                             && line.filled().size() > 1)
@@ -110,23 +110,6 @@ final class WorkbookSheet {
                 layout.unitsLine(),
                 layout.above().stream().map(this::spread).toList());
         return first.equals(written) ? named : named.withTitle(written);
-    }
-
-    /** A header with merged cells may go on in the next line, or as far as they reach. The names there must hold too. */
-    private TableLayout withSubheaders(TableLayout layout, List<SheetLine> sample) {
-        long header = layout.first().number();
-        long last = merged.stream()
-                .filter(range -> range.containsRow((int) header - 1))
-                .mapToLong(range -> Math.max(header + 1, range.getLastRow() + 1L))
-                .max()
-                .orElse(header);
-        TableLayout titled = layout;
-        for (SheetLine line : sample) {
-            if (line.number() > header && line.number() <= last) {
-                titled = titled.withTitle(spread(line));
-            }
-        }
-        return titled;
     }
 
     private SheetLine spread(SheetLine line) {

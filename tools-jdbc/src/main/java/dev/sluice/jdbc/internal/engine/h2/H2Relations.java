@@ -87,6 +87,11 @@ final class H2Relations implements Relations {
     }
 
     @Override
+    public boolean generatesWithAnyFunction() {
+        return true;
+    }
+
+    @Override
     public boolean ignoresCase() {
         return ignoresCase;
     }

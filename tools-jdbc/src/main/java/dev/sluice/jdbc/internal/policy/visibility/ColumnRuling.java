@@ -17,9 +17,6 @@ import java.util.regex.Pattern;
 
 /** Sorts one table's columns into shown, masked and hidden. What is computed from the last two is hidden as well. */
 final class ColumnRuling {
-    private static final Pattern BEYOND_THE_ROW = Pattern.compile(
-            "(?i)\\(\\s*(select|table|with)\\s|\\btableoid\\b|\\b(curr|next)val\\(|\"\\.(U&)?(\"[^\"]*+\")++\\(");
-
     private final List<Field> fields;
     private final Set<String> hidden = new HashSet<>();
     private final Map<String, Mask> masks = new HashMap<>();
@@ -27,7 +24,7 @@ final class ColumnRuling {
     ColumnRuling(List<Field> fields, Predicate<String> isHidden, List<Rule> maskRules) {
         this.fields = fields;
         for (Field field : fields) {
-            if (isHidden.test(field.name()) || field.family() == Comparability.CATALOG || readsTable(field)) {
+            if (isHidden.test(field.name()) || field.family() == Comparability.CATALOG || tellsPartition(field)) {
                 hidden.add(field.name());
             }
             maskRules.stream()
@@ -39,13 +36,8 @@ final class ColumnRuling {
         hideWhatIsComputedFromThem();
     }
 
-    /**
-     * On H2 a generated column may have a subquery or call a user's function, on DuckDB read a sequence, and on
-     * PostgreSQL tell which partition its row lies in.
-     */
-    private static boolean readsTable(Field field) {
-        return field.computedFrom() != null
-                && BEYOND_THE_ROW.matcher(field.computedFrom()).find();
+    private static boolean tellsPartition(Field field) {
+        return Mentions.in(field.computedFrom(), "tableoid");
     }
 
     private void hideWhatIsComputedFromThem() {

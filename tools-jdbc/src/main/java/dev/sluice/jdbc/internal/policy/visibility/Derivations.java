@@ -1,5 +1,8 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
+import dev.sluice.jdbc.internal.relation.Field;
+import java.util.HashSet;
+import java.util.Set;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.relation.Origin;
 import dev.sluice.jdbc.internal.relation.Relation;
@@ -40,6 +43,24 @@ public final class Derivations {
     Optional<Query> definitionOf(Relation derived) throws SQLException {
         load(List.of(derived));
         return Optional.ofNullable(definitions.get(derived));
+    }
+
+    /** Returns the columns of a table whose expression reads a table, or calls what a view could not. */
+    Set<String> generatedFromElsewhere(Relation table) throws SQLException {
+        Set<String> found = new HashSet<>();
+        for (Field field : mayGenerateFromElsewhere(table) ? directory.fields(table) : List.<Field>of()) {
+            if (field.computedFrom() != null
+                    && reader.read("SELECT (" + field.computedFrom() + "\n)")
+                            .filter(query -> query.tables().isEmpty())
+                            .isEmpty()) {
+                found.add(field.name());
+            }
+        }
+        return found;
+    }
+
+    boolean mayGenerateFromElsewhere(Relation table) {
+        return table.kind() == Relation.Kind.STORED && directory.generatesWithAnyFunction();
     }
 
     /** Traces many relations to any depth with a few questions for each level, and returns the sources that it met. */

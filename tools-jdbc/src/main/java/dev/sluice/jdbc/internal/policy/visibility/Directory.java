@@ -185,6 +185,10 @@ public final class Directory {
         return parents().values().stream().anyMatch(above -> above.contains(table));
     }
 
+    boolean generatesWithAnyFunction() {
+        return relations.generatesWithAnyFunction();
+    }
+
     boolean mayRepeatKeys(TableName table) throws SQLException {
         return relations.withChildTables().contains(table)
                 || relations.withCollatedKeys().contains(table);

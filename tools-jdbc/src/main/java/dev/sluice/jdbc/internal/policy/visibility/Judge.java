@@ -111,7 +111,8 @@ final class Judge {
         if (rules.isLock()) {
             return directory.fields(relation).stream().map(Field::name).anyMatch(hiddenColumns(relation));
         } else if (!on(Rule.Kind.ROWS, relation).isEmpty()
-                || !on(Rule.Kind.COLUMNS, relation).isEmpty()) {
+                || !on(Rule.Kind.COLUMNS, relation).isEmpty()
+                || !derivations.generatedFromElsewhere(relation).isEmpty()) {
             return true;
         }
         List<Rule> columnRules = columnRules(relation);
@@ -124,7 +125,7 @@ final class Judge {
                 || fields.stream()
                         .flatMap(
                                 field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
-                        .anyMatch(name -> anyMatches(columnRules, name));
+                        .anyMatch(name -> name.equals(Field.Inferred.ANY_NAME) || anyMatches(columnRules, name));
     }
 
     private static boolean anyMatches(List<Rule> rules, String column) {

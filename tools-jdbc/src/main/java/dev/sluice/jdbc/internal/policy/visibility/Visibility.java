@@ -72,7 +72,7 @@ public final class Visibility {
     public void loadColumnRules(Collection<Relation> relations) throws SQLException {
         List<Relation> ruled = new ArrayList<>();
         for (Relation relation : new HashSet<>(relations)) {
-            if (mayKeepColumnsBack(relation)) {
+            if (mayKeepColumnsBack(relation) || derivations.mayGenerateFromElsewhere(relation)) {
                 ruled.add(relation);
             }
         }
@@ -196,7 +196,9 @@ public final class Visibility {
         if (byDatabase || !shows(relation) || !filters(relation).isEmpty() || views.readsSecrets(relation)) {
             return false;
         }
-        return columnRules(relation).isEmpty() || exposure(relation).isOpen();
+        return (columnRules(relation).isEmpty()
+                        && derivations.generatedFromElsewhere(relation).isEmpty())
+                || exposure(relation).isOpen();
     }
 
     public List<Rule> filters(Relation relation) throws SQLException {
@@ -247,9 +249,8 @@ public final class Visibility {
             hidden = hidden.or(judge.hiddenColumns(relation));
         }
         hidden = hidden.or(mayBeMisnamed(relation, fields, hidden)::contains);
-        if (!filters(relation).isEmpty()) {
-            hidden = hidden.or(namedByRowsAlone(relation, fields)::contains);
-        }
+        hidden = hidden.or(hiddenUnlessListed(relation, fields)::contains)
+                .or(derivations.generatedFromElsewhere(relation)::contains);
         List<TableName> lineage = directory.lineage(relation);
         ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
         boolean readsSecrets = views.readsSecrets(relation);
@@ -297,11 +298,18 @@ public final class Visibility {
                 .collect(toSet());
     }
 
-    /** Returns the keys that only some of a file's records have, which may be hidden ones, and that no rule asks for. */
-    private Set<String> namedByRowsAlone(Relation relation, List<Field> fields) throws SQLException {
+    /**
+     * Returns, of a file's columns that no rule asks for, those that only some records have, which may be filtered-out
+     * ones, and those whose real names are unknown to a rule that is meant for any.
+     */
+    private Set<String> hiddenUnlessListed(Relation relation, List<Field> fields) throws SQLException {
         List<Rule> listed = rules(Rule.Kind.COLUMNS, relation);
+        boolean filtered = !filters(relation).isEmpty();
+        boolean sought = columnRules(relation).stream()
+                .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS && (!rule.isLiteral() || rule.isOptional()));
         return fields.stream()
-                .filter(field -> field.inferred().name())
+                .filter(field -> (filtered && field.inferred().name())
+                        || (sought && field.inferred().otherNames().contains(Field.Inferred.ANY_NAME)))
                 .map(Field::name)
                 .filter(name -> listed.stream()
                         .noneMatch(rule -> !rule.isDerived() && rule.isLiteral() && rule.matchesColumn(name)))

@@ -179,24 +179,39 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
-    void aNameInTheSecondLineOfAMergedHeaderHolds() throws IOException {
+    void aSheetWhoseHeaderMayGoOnShowsOnlyListedColumnsUnderARuleWithAStar() throws IOException {
         try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
                 Workbook book = new Workbook(file, "test", "1.0")) {
             Worksheet sheet = book.newWorksheet("staff");
-            List<String> lines =
-                    List.of("Employee,Identity,,,Job,", "name,ssn\u00a0,city,,dept,title", "ada,SECRET,Oslo,,IT,lead");
+            List<String> lines = List.of("id,dept,Person,,", ",,name,Private,", ",,,ssn,born", "1,IT,ada,SECRET,x");
             for (int row = 0; row < lines.size(); row++) {
                 String[] cells = lines.get(row).split(",", -1);
                 for (int column = 0; column < cells.length; column++) {
                     sheet.value(row, column, cells[column]);
                 }
             }
-            sheet.range(0, 1, 0, 2).merge();
-            sheet.range(0, 4, 0, 5).merge();
+            sheet.range(0, 2, 0, 4).merge();
+            sheet.range(1, 3, 1, 4).merge();
         }
 
+        Policy policy = Policy.open().hideColumns("*.ssn?");
+        try (Caller caller = under(policy);
+                Caller listing = under(policy.columns("staff.dept"))) {
+            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM staff");
+            assertThat(listing.rows("SELECT * FROM staff")).isEqualTo("[[null],[null],[\"IT\"]]");
+        }
+    }
+
+    @Test
+    void soDoesATextFileUnlessItsNextLineHasAFigure() throws IOException {
+        Files.writeString(folder.resolve("levels.csv"), "id,Person,Person\nkey,name,ssn\ne1,ada,SECRET\n");
+        Files.writeString(folder.resolve("spread.csv"), "id,Person,\nkey,name,ssn\ne1,ada,SECRET\n");
+        Files.writeString(folder.resolve("phones.csv"), "id,phone,phone\n1,a,b\n");
+
         try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
-            assertThat(caller.rows("SELECT * FROM staff")).contains("ada").doesNotContain("SECRET");
+            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM levels");
+            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM spread");
+            assertThat(caller.rows("SELECT * FROM phones")).isEqualTo("[[1,\"a\",\"b\"]]");
         }
     }
 

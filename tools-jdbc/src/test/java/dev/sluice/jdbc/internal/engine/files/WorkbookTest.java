@@ -224,6 +224,20 @@ final class WorkbookTest {
     }
 
     @Test
+    void aGroupsNameComesAgainWithItsHeader() throws IOException {
+        String pages = sheet(
+                row("A1", null, "Q1"),
+                row("A2", "id", "units", "sales"),
+                row("A3", 1, 2, 3),
+                row("A4", null, "Q1"),
+                row("A5", "id", "units", "sales"),
+                row("A6", 4, 5, 6));
+
+        assertThat(read("pages", pages + merged("B1:C1", "B4:C4")))
+                .isEqualTo("[id, Q1 units, Q1 sales] [[1,2,3],[4,5,6]]");
+    }
+
+    @Test
     void whatCannotBeReadIsRefusedByName() throws IOException {
         save("unsaved", "", "name='Sheet1'", sheet(row("A1", "n"), row("A2", new Xml("", "<f>1+1</f><v></v>"))));
         Path cut = save("cut", "", "name='Sheet1'", sheet(row("A1", "n")));
