@@ -79,10 +79,29 @@ final class TrinoPolicyTest {
                 "WITH RECURSIVE t (n) AS (SELECT min(id) FROM people UNION ALL SELECT n + 1 FROM t WHERE n < 2) SELECT max(n) AS tokens FROM t",
                 "WITH tokens AS (TABLE people) SELECT count(*) FROM tokens, UNNEST(ARRAY[1, 2]) AS u (n)",
                 "SELECT * FROM TABLE(exclude_columns(input => TABLE(people), columns => DESCRIPTOR(note))) ORDER BY id",
+                "SELECT * FROM people PIVOT (count(*) FOR id IN (1 AS one) GROUP BY tenant)",
                 "SELECT * FROM people MATCH_RECOGNIZE (ORDER BY id MEASURES LAST(id) AS top PATTERN (a+) DEFINE a AS id > 0)",
             })
     void answersAsACopyWould(String sql) {
         assertThat(support.rows(sql)).isEqualTo(copy.rows(sql));
+    }
+
+    @Test
+    void aBarrierHoldsOverAViewThatHasFewRows() {
+        TestDatabase database = TRINO.createDatabase(
+                "CREATE TABLE sales (id, tenant, pay) AS VALUES (1, 1, 10), (2, 2, 70), (3, 1, 30), (4, 1, 20)");
+        String sales = "memory." + database.name() + ".sales";
+        database.execute("CREATE VIEW totals AS SELECT id, max(tenant) AS tenant FROM (SELECT * FROM " + sales
+                + " ORDER BY id LIMIT 100) GROUP BY id");
+        database.execute("CREATE VIEW ranked AS SELECT id FROM " + sales + " ORDER BY pay DESC LIMIT 100");
+        Policy policy =
+                Policy.open().hideTables("sales").trustViews("totals", "ranked").rows("totals", "tenant = :tenant");
+        try (Caller caller = under(policy, database.url())) {
+            String guess = "FROM totals WHERE if(id = 2, fail('right'), true)";
+            assertThat(caller.rows("SELECT count(*) " + guess)).isEqualTo("[[3]]");
+            assertThat(caller.rows("SELECT id " + guess)).doesNotContain("2");
+            assertThat(caller.rows("SELECT array_agg(id) FROM ranked")).isEqualTo("[[[1,2,3,4]]]");
+        }
     }
 
     /** Trino would move the caller's condition below the filter's join. */

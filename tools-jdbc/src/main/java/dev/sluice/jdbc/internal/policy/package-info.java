@@ -10,7 +10,8 @@
  *
  * <p>A reply is made of rows, their order, an error, labels or a plan. The argument is that no part of a caller's query
  * ever has a hidden value before it, and that what the engine says about anything else does not get out. It assumes one
- * thing of a planner: that it moves no condition beneath a limit. It could not do so without changing answers.
+ * thing of a planner: that it moves no condition beneath a limit. It could not do so without changing answers,
+ * unless it proved that the limit is never reached. Trino tries to, so there the limit stands over rows of unknown number.
  *
  * <ol>
  *   <li><b>One place decides what exists.</b> {@code Visibility} gives each relation an {@code Exposure}: its visible

@@ -29,7 +29,7 @@ public interface PolicyDialect {
 
     /**
      * Puts a SELECT behind a security barrier: the planner may neither merge it into the query around it, nor move that
-     * query's conditions inside. A limit does that on every engine that we know.
+     * query's conditions inside. A limit does that, as long as the planner keeps it.
      *
      * @param mostRows how many of its first rows are wanted, or {@link Long#MAX_VALUE} for all
      * @param columns how the values of each of its columns compare

@@ -97,6 +97,7 @@ final class TableReader {
     private boolean isBareAlias() {
         boolean suffix = tokens.is(at, "INDEXED", "BY")
                 || tokens.is(at, "MATCH_RECOGNIZE", "(")
+                || (tokens.is(at, "PIVOT", "(") && tokens.is(at + 3, "("))
                 || (tokens.is(at, "TABLESAMPLE") && tokens.is(at + 2, "(") && tokens.isPlainName(at + 1));
         return tokens.isNamePart(at) && !tokens.isReserved(at) && !suffix && !reader.keywords.beginsClause(at);
     }

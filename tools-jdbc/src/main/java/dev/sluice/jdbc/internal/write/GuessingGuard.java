@@ -8,7 +8,6 @@ import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
@@ -162,9 +161,7 @@ final class GuessingGuard {
         String table = target.real().name().name();
         List<String> columns = target.real().columnNames();
         Predicate<String> isColumn = name -> columns.stream().anyMatch(name::equalsIgnoreCase);
-        return Fragments.selecting(mask, syntax(target))
-                .names()
-                .stream()
+        return Fragments.selecting(mask, syntax(target)).names().stream()
                 .anyMatch(name ->
                         name.values().stream().anyMatch(table::equalsIgnoreCase) && !isColumn.test(name.simple()));
     }

@@ -1,11 +1,11 @@
 package dev.sluice.jdbc.internal.sql;
 
-import dev.sluice.jdbc.internal.engine.sqlite.SqliteSyntax;
-import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
 import dev.sluice.jdbc.internal.engine.postgres.PostgresSyntax;
+import dev.sluice.jdbc.internal.engine.sqlite.SqliteSyntax;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
 import java.util.List;
@@ -27,9 +27,11 @@ class FragmentsTest {
     @Test
     void findsASubqueryInAnyFormAndNotInAString() {
         assertThat(Fragments.hasSubquery("(TABLE bands) = :n", POSTGRES)).isTrue();
-        assertThat(Fragments.hasSubquery("(FROM bands) > pay", DuckDbSyntax.INSTANCE)).isTrue();
+        assertThat(Fragments.hasSubquery("(FROM bands) > pay", DuckDbSyntax.INSTANCE))
+                .isTrue();
         assertThat(Fragments.hasSubquery("pay IN bands", SqliteSyntax.INSTANCE)).isTrue();
-        assertThat(Fragments.hasSubquery("coalesce(kind, 'select table')", POSTGRES)).isFalse();
+        assertThat(Fragments.hasSubquery("coalesce(kind, 'select table')", POSTGRES))
+                .isFalse();
     }
 
     @Test

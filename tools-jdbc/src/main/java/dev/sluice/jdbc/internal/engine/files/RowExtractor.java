@@ -186,7 +186,10 @@ final class RowExtractor {
                             .anyMatch(title -> title.number() < header.number()
                                     && title.indent() == line.indent()
                                     && title.cell(title.indent()).equals(line.cell(line.indent()))
-                                    && title.filled().stream().distinct().toList().equals(line.filled()));
+                                    && title.filled().stream()
+                                            .distinct()
+                                            .toList()
+                                            .equals(line.filled()));
         }
 
         private boolean isRepeatedHeader(SheetLine line) {

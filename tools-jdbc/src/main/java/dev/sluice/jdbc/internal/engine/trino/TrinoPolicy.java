@@ -7,7 +7,9 @@ import dev.sluice.jdbc.internal.relation.MaskSql;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import java.util.List;
 import java.util.Optional;
 
 /** How policy is applied on Trino. */
@@ -30,6 +32,16 @@ final class TrinoPolicy implements PolicyDialect {
     @Override
     public boolean nestsCtes() {
         return true;
+    }
+
+    /**
+     * Trino drops a limit on what it can prove to have fewer rows, as a view with a limit of its own has. It knows no
+     * bound on what UNNEST gives. It also drops a subquery's ordering, unless that has a limit or an offset.
+     */
+    @Override
+    public String barrier(String select, long mostRows, List<Comparability> columns, Query around) {
+        return "SELECT shown.* FROM (%s %s) AS shown CROSS JOIN UNNEST(ARRAY[1]) LIMIT %d"
+                .formatted(select, mostRows <= Integer.MAX_VALUE ? "LIMIT " + mostRows : "OFFSET 0", Long.MAX_VALUE);
     }
 
     /** Trino has no indexes, and its workers give rows in no steady order. */

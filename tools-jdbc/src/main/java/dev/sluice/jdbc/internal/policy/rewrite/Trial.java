@@ -1,11 +1,11 @@
 package dev.sluice.jdbc.internal.policy.rewrite;
 
-import dev.sluice.jdbc.internal.session.SqlFunction;
 import dev.sluice.internal.text.Sha256;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.engine.EngineError;
 import dev.sluice.jdbc.internal.policy.rule.RuleFault;
 import dev.sluice.jdbc.internal.session.Rows;
+import dev.sluice.jdbc.internal.session.SqlFunction;
 import dev.sluice.jdbc.internal.snapshot.Snapshot;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;

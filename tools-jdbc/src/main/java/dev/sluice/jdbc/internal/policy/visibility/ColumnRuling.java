@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Sorts one table's columns into shown, masked and hidden. What is computed from the last two is hidden as well. */
 final class ColumnRuling {

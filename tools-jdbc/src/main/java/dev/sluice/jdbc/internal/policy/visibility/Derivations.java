@@ -1,9 +1,7 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.relation.Field;
-import java.util.HashSet;
-import java.util.Set;
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Origin;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.sql.Query;
@@ -12,9 +10,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds which relations a view or any other derived relation reads. */
 public final class Derivations {

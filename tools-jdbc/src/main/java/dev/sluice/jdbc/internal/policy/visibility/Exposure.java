@@ -1,13 +1,13 @@
 package dev.sluice.jdbc.internal.policy.visibility;
 
-import dev.sluice.jdbc.internal.sql.Fragments;
-import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.access.Mask;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rule.Rule;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
+import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -96,6 +96,11 @@ final class ViewContents {
         Optional<Query> definition = derivations.definitionOf(view);
         return definition.isEmpty()
                 ? ViewOrder.NONE
-                : ViewOrder.of(definition.get(), onlySelect(definition.get()), directory.fields(view), shown);
+                : ViewOrder.of(
+                        definition.get(),
+                        onlySelect(definition.get()),
+                        directory.fields(view),
+                        shown,
+                        readsSecrets(view));
     }
 }

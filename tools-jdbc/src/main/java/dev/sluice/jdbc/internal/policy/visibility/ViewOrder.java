@@ -19,18 +19,23 @@ import java.util.stream.IntStream;
  * What a view's own {@code ORDER BY} means for one account.
  *
  * @param keys its first keys, as far as they are columns that the account sees as they are
- * @param maySortBySecret whether it sorts anywhere, and has a column that a rule hides or masks
+ * @param maySortBySecret whether it sorts anywhere, and reads or has a column that the account cannot see
  */
 public record ViewOrder(List<SortKey> keys, boolean maySortBySecret) {
     static final ViewOrder NONE = new ViewOrder(List.of(), false);
 
     private static final Set<String> DIRECTION_WORDS = Words.setOf("ASC DESC NULLS FIRST LAST");
 
-    static ViewOrder of(Query query, Optional<SelectBlock> onlySelect, List<Field> fields, List<ShownColumn> shown) {
+    static ViewOrder of(
+            Query query,
+            Optional<SelectBlock> onlySelect,
+            List<Field> fields,
+            List<ShownColumn> shown,
+            boolean readsSecrets) {
         boolean sorts = query.tokens().stream().anyMatch(token -> token.is("ORDER"));
         return new ViewOrder(
                 onlySelect.map(select -> keys(query, select, fields, shown)).orElse(List.of()),
-                sorts && ShownColumn.unmaskedNames(shown).size() < fields.size());
+                sorts && (readsSecrets || ShownColumn.unmaskedNames(shown).size() < fields.size()));
     }
 
     private static List<SortKey> keys(Query query, SelectBlock select, List<Field> fields, List<ShownColumn> shown) {
