@@ -107,6 +107,11 @@ public interface WriteDialect {
         return List.of();
     }
 
+    /** Returns the keys that choose among partitions, where each partition may have constraints of its own. */
+    default List<String> partitionKeys(Session session, Table table) throws SQLException {
+        return List.of();
+    }
+
     /** Returns what makes an INSERT or UPDATE fail on a conflict, whatever the table says should happen instead. */
     default UnaryOperator<String> failingOnConflict(Session session, TableName table) throws SQLException {
         return UnaryOperator.identity();

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitionKey whether it decides which partition a row lies in
  * @param inferred what of it was learnt from the rows, as in a JSON file
  * @param readAs the type beneath its own, if that is a domain whose check could try a caller's value on a hidden table
- * @param wholeInIndex whether an index holds its whole value, and not a prefix or an expression of it. One beneath a
- *     view may
+ * @param wholeInIndex whether an index holds its whole value, and not a prefix or an expression of it. A view's
+ *     column is as the one that it is taken straight from
  */
 public record Field(
         String name,
@@ -55,9 +55,6 @@ public record Field(
 
         /** Stands for the column in {@link #asJson}. No name or literal can hold it. */
         public static final String COLUMN = "\0";
-
-        /** Stands among the other names for one that a further line of the header may give. */
-        public static final String ANY_NAME = "\0";
 
         public Inferred(boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
             this(name, otherNames, asJson, comment, false);
@@ -103,15 +100,19 @@ public record Field(
 
     /** Returns this column as a view has it. */
     public Field unstored() {
-        return withStored(false);
+        return with(false, wholeInIndex);
     }
 
     /** Returns this column as a view has it that takes it straight from a table. */
     public Field asStored() {
-        return withStored(true);
+        return with(true, wholeInIndex);
     }
 
-    private Field withStored(boolean isStored) {
+    public Field asWholeInIndex() {
+        return with(stored, true);
+    }
+
+    private Field with(boolean isStored, boolean isWholeInIndex) {
         return new Field(
                 name,
                 type,
@@ -124,7 +125,7 @@ public record Field(
                 partitionKey,
                 inferred,
                 readAs,
-                wholeInIndex);
+                isWholeInIndex);
     }
 
     /** Tells whether it is of a type of integers that surely has room for a value. */

@@ -68,6 +68,11 @@ public interface Relations {
         return List.of();
     }
 
+    /** Returns the partitions and children that are foreign tables, and every table above one. */
+    default Set<TableName> withForeignRows() throws SQLException {
+        return Set.of();
+    }
+
     /** Returns the tables that have children of their own kind, across which no key is unique as it is across partitions. */
     default Set<TableName> withChildTables() throws SQLException {
         return Set.of();

@@ -35,6 +35,7 @@ final class KeptRelations implements Relations {
         UNLISTED_KEYS,
         WITH_COLLATED_KEYS,
         WITH_CHILD_TABLES,
+        WITH_FOREIGN_ROWS,
         PARENTS
     }
 
@@ -160,6 +161,11 @@ final class KeptRelations implements Relations {
     @Override
     public Set<TableName> withChildTables() throws SQLException {
         return answers().get(Question.WITH_CHILD_TABLES, relations::withChildTables);
+    }
+
+    @Override
+    public Set<TableName> withForeignRows() throws SQLException {
+        return answers().get(Question.WITH_FOREIGN_ROWS, relations::withForeignRows);
     }
 
     @Override

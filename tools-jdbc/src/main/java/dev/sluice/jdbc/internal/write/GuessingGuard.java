@@ -8,7 +8,9 @@ import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.sql.Fragments;
+import dev.sluice.jdbc.internal.sql.Lexer;
 import dev.sluice.jdbc.internal.sql.Syntax;
+import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -64,8 +67,10 @@ final class GuessingGuard {
                 derived.putIfAbsent(column.name(), column.defaultValue().replaceAll("::\\w+", ""));
             }
         }
-        List<String> expressions =
-                target.operation() == WriteOperation.UPDATE ? expressions(target, generated) : List.of();
+        boolean updates = target.operation() == WriteOperation.UPDATE;
+        List<String> expressions = updates ? expressions(target, generated) : List.of();
+        List<String> partitionKeys =
+                updates ? target.dialect().partitionKeys(target.session(), target.real()) : List.of();
         for (String column : given) {
             Set<String> affected = SqlMentions.reaching(column, derived);
             if (affected.stream().anyMatch(each -> hashed.contains(each) || isUndoneByGuesses(target, each))) {
@@ -79,7 +84,12 @@ final class GuessingGuard {
             Set<String> others = new HashSet<>(secret);
             // What one child computes from the guess, another may store.
             target.generatedColumns().stream().filter(affected::contains).forEach(others::remove);
-            if (expressions.stream().anyMatch(sql -> readsBoth(sql, affected, others))) {
+            Predicate<String> readsGuess = sql -> SqlMentions.hasAny(sql, affected) || hasWholeRow(target, sql);
+            Predicate<String> readsSecret = sql -> SqlMentions.hasAny(sql, others) || hasWholeRow(target, sql);
+            // A row that moves meets all that its new partition asks of its other columns.
+            if (!others.isEmpty()
+                    && (expressions.stream().anyMatch(readsGuess.and(readsSecret))
+                            || partitionKeys.stream().anyMatch(readsGuess))) {
                 throw target.refusal("the database combines " + Texts.quote(column)
                         + " with something that this account cannot read. Leave it out");
             }
@@ -145,7 +155,7 @@ final class GuessingGuard {
                 .flatMap(index -> Stream.concat(index.columns().stream(), Stream.ofNullable(index.condition())));
         List<String> further = target.dialect().furtherExpressions(target.session(), target.real());
         Stream<String> ofMasks = ownMasks(target)
-                .map(sql -> mayPassWholeRow(target, sql) || SqlMentions.hasAny(sql, ROW_IDS) ? WHOLE_ROW : sql);
+                .map(sql -> mayPassWholeRow(target, sql) || SqlMentions.hasAny(sql, ROW_IDS) ? "t" + WHOLE_ROW : sql);
         return Stream.of(
                         target.real().checks().stream(),
                         generated.values().stream(),
@@ -166,9 +176,17 @@ final class GuessingGuard {
                         name.values().stream().anyMatch(table::equalsIgnoreCase) && !isColumn.test(name.simple()));
     }
 
-    /** Outside a string, a star after a dot stands for the whole row. */
-    private static boolean readsBoth(String sql, Set<String> affected, Set<String> secret) {
-        boolean wholeRow = sql.replaceAll("'[^']*'", "").contains(WHOLE_ROW);
-        return wholeRow ? !secret.isEmpty() : SqlMentions.hasAny(sql, affected) && SqlMentions.hasAny(sql, secret);
+    /** A star after a dot stands for the whole row. */
+    private static boolean hasWholeRow(WriteTarget target, String sql) {
+        if (!sql.contains(WHOLE_ROW)) {
+            return false;
+        }
+        try {
+            List<Token> tokens = Lexer.tokens(sql, syntax(target));
+            return IntStream.range(1, tokens.size())
+                    .anyMatch(i -> tokens.get(i - 1).is(".") && tokens.get(i).is("*"));
+        } catch (ToolException unreadable) {
+            return true;
+        }
     }
 }

@@ -442,4 +442,33 @@ final class MySqlTwinPairsTest extends TwinPairs {
                     .doesNotContain("tax", "");
         }
     }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void onlyAColumnThatAViewTakesStraightFromAnIndexIsShownToThePlanner(TestEngine engine) {
+        TestDatabase database = engine.createDatabase("""
+                CREATE TABLE probes (id INT PRIMARY KEY); INSERT INTO probes VALUES (1), (2);
+                CREATE TABLE members (org INT, person INT); INSERT INTO members VALUES (1, 1), (3, 1), (2, 2);
+                CREATE TABLE staff (id INT PRIMARY KEY, org INT, name VARCHAR(20), nick VARCHAR(20), KEY (org), KEY (name));
+                INSERT INTO staff VALUES (1, 1, 'ada', 'a'), (2, 2, 'kim', 'k');
+                CREATE VIEW latest AS SELECT max(org) AS org, max(name) AS name FROM staff;
+                CREATE VIEW plain AS SELECT s.org, s.name AS called, s.nick FROM staff s;
+                CREATE VIEW nested AS SELECT * FROM plain
+                """);
+        String filter = "org IN (SELECT m.org FROM members m WHERE m.person = :tenant)";
+        Policy policy = Policy.open()
+                .hideTables("staff", "plain")
+                .trustViews("latest", "nested")
+                .rows("latest", filter)
+                .rows("nested", filter);
+        try (Caller caller = Ruled.by(database, policy)) {
+            String guess = "SELECT p.id FROM probes p, latest WHERE exp(1000 * p.id) > 0 AND name = ";
+            assertThat(caller.result("run_select", "sql", guess + "'kim'").isError())
+                    .isEqualTo(
+                            caller.result("run_select", "sql", guess + "'bob'").isError());
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM nested WHERE called = 'x' AND nick = 'x'")
+                            .toString())
+                    .contains("An index on called can serve");
+        }
+    }
 }

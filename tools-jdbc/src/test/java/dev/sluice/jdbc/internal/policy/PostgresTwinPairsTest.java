@@ -314,4 +314,24 @@ final class PostgresTwinPairsTest extends TwinPairs {
                     .isEqualTo("[[2]]");
         }
     }
+
+    @Test
+    void aTableWithAForeignPartitionIsHiddenUntilItIsTrusted() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE FOREIGN DATA WRAPPER far; CREATE SERVER shard FOREIGN DATA WRAPPER far;
+                CREATE TABLE vault (id int); CREATE TABLE events (id int) PARTITION BY LIST (id);
+                CREATE TABLE near PARTITION OF events FOR VALUES IN (1); INSERT INTO events VALUES (1);
+                CREATE FOREIGN TABLE remote PARTITION OF events DEFAULT SERVER shard;
+                CREATE VIEW recent AS SELECT * FROM events
+                """);
+        Policy policy = Policy.open().hideTables("vault");
+        try (Caller caller = Ruled.by(database, policy);
+                Caller trusting = Ruled.by(database, policy.trustViews("events"))) {
+            for (String table : List.of("events", "remote", "recent")) {
+                caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM " + table);
+            }
+            assertThat(trusting.call("list_tables").toString()).contains("events", "recent");
+            assertThat(caller.rows("SELECT * FROM near")).isEqualTo("[[1]]");
+        }
+    }
 }

@@ -429,6 +429,24 @@ final class WriteTwinsTest {
         }
     }
 
+    @Test
+    void noUpdateTriesAHiddenValueOnAnotherPartitionOrInAWholeRow() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE cases (id int, ward int, note text, secret text, PRIMARY KEY (id, ward)) PARTITION BY LIST (ward);
+                CREATE TABLE cases_1 PARTITION OF cases FOR VALUES IN (1);
+                CREATE TABLE cases_2 PARTITION OF cases (CHECK (secret <> 'x')) FOR VALUES IN (2);
+                CREATE TABLE bids (id int PRIMARY KEY, bid int, "o'k" int, "n'o" int, secret int);
+                CREATE FUNCTION is_low(bids) RETURNS bool IMMUTABLE LANGUAGE sql AS 'SELECT $1.bid < $1.secret';
+                ALTER TABLE bids ADD CHECK ("o'k" > 0 AND is_low(bids) AND "n'o" > 0);
+                INSERT INTO cases VALUES (1, 1, '', 'x'); INSERT INTO bids VALUES (1, 1, 1, 1, 9)
+                """);
+        try (Editor editor = over(database, Policy.open().hideColumns("*.secret"))) {
+            editor.cannotPropose(FORBIDDEN, update("cases", "{`ward`: 2}", "id = 1"));
+            editor.cannotPropose(FORBIDDEN, update("bids", "{`bid`: 5}", "id = 1"));
+            editor.write(update("cases", "{`note`: `seen`}", "id = 1"));
+        }
+    }
+
     private static Editor over(TestDatabase database, Policy policy) {
         return over(database, WriteFixture.free(policy));
     }

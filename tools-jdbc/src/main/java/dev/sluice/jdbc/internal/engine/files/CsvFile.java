@@ -95,7 +95,6 @@ final class CsvFile {
         if (layout.first().number() != 1
                 || !layout.hasHeader()
                 || layout.unitsLine() > 0
-                || layout.mayGoOn()
                 || !layout.above().isEmpty()
                 || layout.labels().contains("")) {
             return Optional.empty();
@@ -137,9 +136,12 @@ final class CsvFile {
         }
         List<SheetLine> named = withRowNames(lines);
         TableLayout layout = TableLayout.find(named, file.options());
+        if (layout.hasGroups(0, named)) {
+            layout = layout.withFurtherLines(0, named);
+        }
         // If that guess is wrong, each column lies under its name as it was written, whose rules must then hold too.
         return named.equals(lines)
-                ? layout.judgedBy(lines)
+                ? layout
                 : layout.withTitle(new SheetLine(0, lines.get(0).cells()));
     }
 

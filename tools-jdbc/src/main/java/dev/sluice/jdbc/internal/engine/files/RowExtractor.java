@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a table's rows out of a sheet. Every line that is not blank becomes a row, is named in a note, or fails it. */
@@ -150,6 +151,7 @@ final class RowExtractor {
         private void readToNextRow() throws IOException {
             long firstRow = layout.first().number() + (layout.hasHeader() ? 1 : 0);
             boolean apart = false;
+            boolean afterHeader = false;
             for (SheetLine line = lines.next(); line != null; line = lines.next()) {
                 if (line.number() < firstRow) {
                     continue;
@@ -158,14 +160,10 @@ final class RowExtractor {
                     apart = true;
                 } else if (line.number() == layout.unitsLine()) {
                     note("A line of units was left out", line);
-                } else if (isRepeatedTitle(line)) {
-                    note("A repeated title was left out", line);
-                } else if (isRepeatedHeader(line) && layout.mayGoOn()) {
-                    throw new UnreadableFile("its header may have several lines, and comes again (line " + line.number()
-                            + "). Set header= to the line that names the columns.");
-                } else if (isRepeatedHeader(line)) {
+                } else if (isRepeatedHeader(line) || repeatsGroupNames(line)) {
                     note("A repeated header was left out", line);
-                } else if (isReorderedHeader(line)) {
+                    afterHeader = true;
+                } else if (isReorderedHeader(line) || (afterHeader && reordersSecondLine(line))) {
                     throw new UnreadableFile("the header comes again with its columns in another order (line "
                             + line.number() + "). Save what follows as a file of its own.");
                 } else {
@@ -179,19 +177,6 @@ final class RowExtractor {
             ahead.clear();
         }
 
-        /** A name that is merged over several columns stands in each of a title's cells, and in one of a row's. */
-        private boolean isRepeatedTitle(SheetLine line) {
-            return header.filled().size() > 1
-                    && layout.above().stream()
-                            .anyMatch(title -> title.number() < header.number()
-                                    && title.indent() == line.indent()
-                                    && title.cell(title.indent()).equals(line.cell(line.indent()))
-                                    && title.filled().stream()
-                                            .distinct()
-                                            .toList()
-                                            .equals(line.filled()));
-        }
-
         private boolean isRepeatedHeader(SheetLine line) {
             return layout.hasHeader()
                     && line.cell(0).equals(header.cell(0))
@@ -199,6 +184,24 @@ final class RowExtractor {
                     && line.cells()
                             .subList(0, line.length())
                             .equals(header.cells().subList(0, header.length()));
+        }
+
+        /** A name that is merged over several columns stands in the first of them alone. */
+        private boolean repeatsGroupNames(SheetLine line) {
+            return layout.above().stream()
+                    .filter(names -> names.number() == header.number() - 1 && !header.equals(layout.first()))
+                    .anyMatch(names -> IntStream.range(0, Math.max(names.length(), line.length()))
+                            .allMatch(i -> line.cell(i)
+                                    .equals(i > 0 && names.cell(i).equals(names.cell(i - 1)) ? "" : names.cell(i))));
+        }
+
+        private boolean reordersSecondLine(SheetLine line) {
+            return layout.secondLine()
+                    .filter(names -> Set.copyOf(names.filled()).equals(Set.copyOf(line.filled())))
+                    .filter(names -> IntStream.range(0, line.length())
+                            .anyMatch(i ->
+                                    !line.cell(i).isEmpty() && !line.cell(i).equals(names.cell(i))))
+                    .isPresent();
         }
 
         /** Its rows would show values under other columns' names, and so past their own columns' rules. */

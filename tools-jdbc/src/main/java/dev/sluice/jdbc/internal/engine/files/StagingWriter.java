@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.internal.text.Json;
 import dev.sluice.jdbc.internal.engine.files.RawTable.CellKind;
 import dev.sluice.jdbc.internal.engine.files.RawTable.RawColumn;
-import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,7 +23,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,15 +130,14 @@ final class StagingWriter {
                 lines.add(header.layout().first());
             }
         }
-        Stream<String> written = headers.stream()
+        return headers.stream()
                 .map(header -> header.placeOf(column))
                 .filter(place -> place >= 0)
                 .distinct()
                 .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
-                .filter(label -> !label.isEmpty());
-        Stream<String> unread =
-                headers.stream().filter(header -> header.layout().mayGoOn()).map(header -> Field.Inferred.ANY_NAME);
-        return Stream.concat(written, unread).distinct().toList();
+                .filter(label -> !label.isEmpty())
+                .distinct()
+                .toList();
     }
 
     /** The rows of one file. */

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -20,44 +19,14 @@ import java.util.stream.Stream;
  *
  * @param first the header, or the first row if there is no header
  * @param unitsLine the number of a line of units right below the header, or zero
- * @param above the lines above it that are not blank
- * @param mayGoOn whether the header may have further lines, which are read as rows and hold the columns' real names
+ * @param above the lines above it that are not blank, and any others that may name its columns
  */
-record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above, boolean mayGoOn) {
+record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
 
     private static final int LONGEST_PREAMBLE = 30;
+    private static final int MOST_FURTHER_LINES = 3;
     private static final Pattern UNIT =
             Pattern.compile(ValueFormat.Patterns.UNIT + "|[(\\[]\\D{1,12}[)\\]]|°[CF]?|[kmc]?[gm]|m?s|m?l|pcs");
-
-    TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
-        this(first, hasHeader, unitsLine, above, false);
-    }
-
-    /** Returns this layout, having judged by the sheet's first lines whether its header may go on. */
-    TableLayout judgedBy(List<SheetLine> lines) {
-        boolean goesOn = hasHeader
-                && lines.stream()
-                        .filter(line -> line.number() > Math.max(first.number(), unitsLine) && !line.isBlank())
-                        .limit(1)
-                        .anyMatch(this::mayContinueHeader);
-        return new TableLayout(first, hasHeader, unitsLine, above, goesOn);
-    }
-
-    /** It may if a name spreads over columns or down into it, unless it has a figure beneath a name that does neither. */
-    private boolean mayContinueHeader(SheetLine next) {
-        IntPredicate carriesOn = i -> i > first.indent()
-                && (first.cell(i).isEmpty()
-                        ? !next.cell(i).isEmpty()
-                        : first.cell(i).equals(first.cell(i - 1)));
-        IntPredicate grouped = carriesOn.or(i -> carriesOn.test(i + 1));
-        IntPredicate reachesDown = i -> !next.cell(i).isEmpty() && next.cell(i).equals(first.cell(i));
-        int width = Math.max(first.length(), next.length());
-        return !next.filled().equals(asWritten().filled())
-                && IntStream.range(0, width).anyMatch(grouped.or(reachesDown))
-                && IntStream.range(0, width)
-                        .filter(grouped.or(reachesDown).negate())
-                        .noneMatch(i -> ValueFormat.isValue(next.cell(i)));
-    }
 
     /** Returns this layout with one more line above, so that a rule on a name there holds for the column beneath it. */
     TableLayout withTitle(SheetLine title) {
@@ -66,6 +35,35 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 hasHeader,
                 unitsLine,
                 Stream.concat(above.stream(), Stream.of(title)).toList());
+    }
+
+    /** Tells whether a name in the header is missing or stands for two neighbours, as in one of several lines. */
+    boolean hasGroups(int firstColumn, List<SheetLine> lines) {
+        int width = lines.stream().mapToInt(SheetLine::length).max().orElse(0);
+        return IntStream.range(firstColumn, width)
+                .anyMatch(
+                        i -> first.cell(i).isEmpty() || (i > 0 && first.cell(i).equals(first.cell(i - 1))));
+    }
+
+    /**
+     * Returns this layout with the lines in which its header may go on, so that a rule on a name there holds too. They
+     * stay rows, and end before one that begins with a figure.
+     */
+    TableLayout withFurtherLines(int firstColumn, List<SheetLine> lines) {
+        Stream<SheetLine> further = lines.stream()
+                .filter(line -> hasHeader && line.number() > first.number() && !line.isBlank())
+                .takeWhile(line -> !ValueFormat.isValue(line.cell(firstColumn)))
+                .limit(MOST_FURTHER_LINES);
+        return new TableLayout(
+                first,
+                hasHeader,
+                unitsLine,
+                Stream.concat(above.stream(), further).toList());
+    }
+
+    /** Returns the first of the lines in which the header may go on. */
+    Optional<SheetLine> secondLine() {
+        return above.stream().filter(line -> line.number() > first.number()).findFirst();
     }
 
     /** Returns the header as it stands in the file, before any group's name was put in. */

@@ -59,14 +59,9 @@ final class WorkbookSheet {
     void stage(StagingWriter staging) throws IOException {
         try {
             List<SheetLine> sample = sample();
-            TableLayout layout = withGroupNames(withMergedNames(TableLayout.find(sample, file.options())), sample)
-                    .judgedBy(sample);
-            int firstColumn = sample.stream()
-                    .filter(line -> line.number() >= layout.first().number()
-                            && line.filled().size() > 1)
-                    .mapToInt(SheetLine::indent)
-                    .min()
-                    .orElse(layout.first().indent());
+            TableLayout layout = withGroupNames(
+                    withSubheaders(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
+            int firstColumn = firstColumn(layout, sample);
             new RowExtractor(file, layout, () -> new Lines(firstColumn), RowExtractor.Widths.ANY).stage(staging);
             if (merged.stream()
                     .anyMatch(range -> range.getLastRow()
@@ -110,6 +105,26 @@ final class WorkbookSheet {
                 layout.unitsLine(),
                 layout.above().stream().map(this::spread).toList());
         return first.equals(written) ? named : named.withTitle(written);
+    }
+
+    private static int firstColumn(TableLayout layout, List<SheetLine> sample) {
+        return sample.stream()
+                .filter(line -> line.number() >= layout.first().number()
+                        && line.filled().size() > 1)
+                .mapToInt(SheetLine::indent)
+                .min()
+                .orElse(layout.first().indent());
+    }
+
+    private TableLayout withSubheaders(TableLayout layout, List<SheetLine> sample) {
+        int row = (int) layout.first().number() - 1;
+        int firstColumn = firstColumn(layout, sample);
+        boolean mayGoOn =
+                merged.stream().anyMatch(range -> range.containsRow(row)) || layout.hasGroups(firstColumn, sample);
+        return mayGoOn
+                ? layout.withFurtherLines(
+                        firstColumn, sample.stream().map(this::spread).toList())
+                : layout;
     }
 
     private SheetLine spread(SheetLine line) {

@@ -3,6 +3,7 @@ package dev.sluice.jdbc.internal.engine.mysql;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.jdbc.internal.catalog.TableName;
+import dev.sluice.jdbc.internal.engine.mysql.ViewColumns.Source;
 import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Grouping;
@@ -22,8 +23,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,9 @@ final class MySqlRelations implements Relations {
             """;
 
     private static final int LONGEST_NAME = 64;
+
+    /** Views that were renamed may read each other. */
+    private static final int DEEPEST_VIEW = 8;
 
     private final Session session;
     private final Set<TableName> stored = new HashSet<>();
@@ -148,6 +154,48 @@ final class MySqlRelations implements Relations {
 
     @Override
     public Map<TableName, List<Field>> fields(Collection<TableName> tables) throws SQLException {
+        return fields(tables, DEEPEST_VIEW);
+    }
+
+    /** A view's column is in an index only if it is taken straight from one that is. */
+    private Map<TableName, List<Field>> fields(Collection<TableName> tables, int depth) throws SQLException {
+        Map<TableName, List<Field>> fields = declaredFields(tables);
+        List<TableName> views = tables.stream()
+                .filter(table -> depth > 0 && !stored.contains(table))
+                .toList();
+        Map<TableName, List<Optional<Source>>> sources = new HashMap<>();
+        byTable(VIEWS, views, row -> ViewColumns.of(row.getString(3)))
+                .forEach((view, found) -> sources.put(view, found.get(0)));
+        Set<TableName> beneath = sources.values().stream()
+                .flatMap(List::stream)
+                .flatMap(source -> source.map(Source::table).stream())
+                .collect(Collectors.toSet());
+        if (beneath.isEmpty()) {
+            return fields;
+        }
+        named(beneath.stream().map(TableName::name).toList()); // Notes how each is stored.
+        Set<Source> indexed = new HashSet<>();
+        fields(beneath, depth - 1)
+                .forEach((table, own) -> own.stream()
+                        .filter(Field::wholeInIndex)
+                        .forEach(field -> indexed.add(new Source(table, field.name()))));
+        sources.forEach(
+                (view, taken) -> fields.computeIfPresent(view, (name, own) -> withIndexes(own, taken, indexed)));
+        return fields;
+    }
+
+    private static List<Field> withIndexes(List<Field> columns, List<Optional<Source>> sources, Set<Source> indexed) {
+        if (columns.size() != sources.size()) {
+            return columns;
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> sources.get(i).filter(indexed::contains).isPresent()
+                        ? columns.get(i).asWholeInIndex()
+                        : columns.get(i))
+                .toList();
+    }
+
+    private Map<TableName, List<Field>> declaredFields(Collection<TableName> tables) throws SQLException {
         boolean hasExpressions = !MySql.isMariaDb(session.connection())
                 && session.connection().getMetaData().getDatabaseMajorVersion() >= 8;
         Map<TableName, List<Ordering>> orderings = byTable(
@@ -191,8 +239,9 @@ final class MySqlRelations implements Relations {
                 orderings.stream().anyMatch(by -> by.partitions() && by.uses(name, key)),
                 Field.Inferred.NOTHING,
                 null,
-                !stored.contains(name(row))
-                        || orderings.stream()
+                // Elsewhere a table of one row is a constant to the planner, which tries conditions on it.
+                inInnoDb.contains(name(row))
+                        && orderings.stream()
                                 .anyMatch(by -> by.whole() && by.text().equalsIgnoreCase(name)));
     }
 

@@ -137,6 +137,14 @@ final class PostgresRelations implements Relations {
             WHERE c.relkind IN ('r', 'f') AND c.oid IN (SELECT inhparent FROM pg_catalog.pg_inherits)
             """;
 
+    private static final String WITH_FOREIGN_ROWS = """
+            WITH RECURSIVE above (oid) AS (
+              SELECT ftrelid FROM pg_catalog.pg_foreign_table WHERE ftrelid IN (SELECT inhrelid FROM pg_catalog.pg_inherits)
+              UNION SELECT i.inhparent FROM pg_catalog.pg_inherits i JOIN above ON i.inhrelid = above.oid)
+            SELECT n.nspname, c.relname FROM above JOIN pg_catalog.pg_class c ON c.oid = above.oid
+            JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
+            """;
+
     private static final Set<Long> NUMBERS = Set.of(20L, 21L, 23L, 700L, 701L, 1700L);
     private static final Set<Long> BYTEA_UUID_JSONB = Set.of(17L, 2950L, 3802L);
     private static final Set<Long> JSON_XML_AND_THEIR_ARRAYS = Set.of(114L, 142L, 143L, 199L);
@@ -257,6 +265,11 @@ final class PostgresRelations implements Relations {
     @Override
     public Map<TableName, List<TableName>> parents() throws SQLException {
         return Grouping.of(session.query(PARENTS, row -> Map.entry(name(row, 1), name(row, 3))));
+    }
+
+    @Override
+    public Set<TableName> withForeignRows() throws SQLException {
+        return Set.copyOf(session.query(WITH_FOREIGN_ROWS, row -> name(row, 1)));
     }
 
     @Override

@@ -105,7 +105,7 @@ final class PostgresWrites implements WriteDialect {
               WHERE c.oid IN (SELECT oid FROM above UNION SELECT oid FROM below)) sources
             WHERE source IS NOT NULL GROUP BY name""";
 
-    /** The checks, indexes, generated columns, partition keys and row security of the table and all below it. */
+    /** The checks, indexes, generated columns and row security of the table and all below it. */
     private static final String EXPRESSIONS = FAMILY + """
             SELECT pg_catalog.pg_get_expr(e.tree, f.oid) FROM family f, LATERAL (
               SELECT conbin FROM pg_catalog.pg_constraint WHERE conrelid = f.oid
@@ -115,8 +115,10 @@ final class PostgresWrites implements WriteDialect {
                 ON (a.attrelid, a.attnum) = (d.adrelid, d.adnum) WHERE d.adrelid = f.oid AND a.attgenerated <> ''
               UNION ALL SELECT polqual FROM pg_catalog.pg_policy WHERE polrelid = f.oid
               UNION ALL SELECT polwithcheck FROM pg_catalog.pg_policy WHERE polrelid = f.oid) e (tree)
-            WHERE e.tree IS NOT NULL
-            UNION ALL SELECT pg_catalog.pg_get_partkeydef(p.partrelid)
+            WHERE e.tree IS NOT NULL""";
+
+    private static final String PARTITION_KEYS = FAMILY + """
+            SELECT pg_catalog.pg_get_partkeydef(p.partrelid)
             FROM family f JOIN pg_catalog.pg_partitioned_table p ON p.partrelid = f.oid""";
 
     /** A child or a partition may compute a column that its parent stores, or lacks. */
@@ -196,6 +198,15 @@ final class PostgresWrites implements WriteDialect {
     public List<String> furtherExpressions(Session session, Table table) throws SQLException {
         return session.query(
                 EXPRESSIONS,
+                row -> row.getString(1),
+                table.name().schema(),
+                table.name().name());
+    }
+
+    @Override
+    public List<String> partitionKeys(Session session, Table table) throws SQLException {
+        return session.query(
+                PARTITION_KEYS,
                 row -> row.getString(1),
                 table.name().schema(),
                 table.name().name());

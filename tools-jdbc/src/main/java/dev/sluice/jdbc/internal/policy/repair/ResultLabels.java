@@ -44,6 +44,7 @@ public final class ResultLabels {
     /** SQLite labels {@code rowid} with the name of the key that it stands for. */
     private static Optional<String> trueName(TableUse table, ShownColumn column) {
         return Optional.ofNullable(column.field().computedFrom())
+                .filter(name -> !column.field().listed())
                 .filter(name -> table.columns().stream().map(ShownColumn::name).anyMatch(name::equals));
     }
 

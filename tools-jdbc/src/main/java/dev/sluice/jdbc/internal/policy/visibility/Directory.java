@@ -185,6 +185,11 @@ public final class Directory {
         return parents().values().stream().anyMatch(above -> above.contains(table));
     }
 
+    /** Tells whether some of a stored table's rows come from a foreign table, whose sources cannot be told. */
+    boolean hasForeignRows(Relation table) throws SQLException {
+        return relations.withForeignRows().contains(table.name());
+    }
+
     boolean generatesWithAnyFunction() {
         return relations.generatesWithAnyFunction();
     }

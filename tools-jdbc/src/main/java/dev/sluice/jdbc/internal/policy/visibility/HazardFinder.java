@@ -122,8 +122,9 @@ public final class HazardFinder {
 
     /** Tells whether a relation is a view, or the like, that could fail on a row. */
     private boolean mayFail(Relation view) throws SQLException {
-        if (view.kind() != Relation.Kind.DERIVED
-                || directory.fields(view).stream().allMatch(Field::stored)) {
+        if (view.kind() != Relation.Kind.DERIVED) {
+            return directory.hasForeignRows(view);
+        } else if (directory.fields(view).stream().allMatch(Field::stored)) {
             return false;
         }
         // Put down as fallible while it is judged, so that views which read each other end so.

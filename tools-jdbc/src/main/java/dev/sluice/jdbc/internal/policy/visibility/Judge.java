@@ -85,9 +85,10 @@ final class Judge {
     }
 
     private boolean exposesSources(Relation relation) throws SQLException {
-        if (relation.kind() != Relation.Kind.DERIVED
-                || !on(Rule.Kind.TRUSTED_VIEWS, relation).isEmpty()) {
+        if (!on(Rule.Kind.TRUSTED_VIEWS, relation).isEmpty()) {
             return false;
+        } else if (relation.kind() != Relation.Kind.DERIVED) {
+            return directory.hasForeignRows(relation);
         }
         // Put down as exposing while it is judged, so that views which read each other end hidden.
         Boolean known = exposing.putIfAbsent(relation, true);
@@ -125,7 +126,7 @@ final class Judge {
                 || fields.stream()
                         .flatMap(
                                 field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
-                        .anyMatch(name -> name.equals(Field.Inferred.ANY_NAME) || anyMatches(columnRules, name));
+                        .anyMatch(name -> anyMatches(columnRules, name));
     }
 
     private static boolean anyMatches(List<Rule> rules, String column) {

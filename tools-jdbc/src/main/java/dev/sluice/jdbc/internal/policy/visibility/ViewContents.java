@@ -35,7 +35,7 @@ final class ViewContents {
      */
     boolean readsSecrets(Relation relation) throws SQLException {
         if (relation.kind() != Relation.Kind.DERIVED) {
-            return false;
+            return directory.hasForeignRows(relation);
         }
         Optional<List<Relation>> sources = derivations.sourcesOf(relation);
         boolean secret = false;

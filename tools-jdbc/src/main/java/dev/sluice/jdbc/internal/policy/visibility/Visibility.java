@@ -128,9 +128,10 @@ public final class Visibility {
         } else if (relation.kind() == Relation.Kind.SYSTEM || !reach.includes(relation.name())) {
             return Optional.of("it is the system's own, or lies in another database");
         }
+        boolean mayReadOthers = mayReadOthers(relation);
         return whyHiddenByName(relation)
                 .or(() -> Optional.of(
-                        relation.kind() == Relation.Kind.DERIVED
+                        mayReadOthers
                                 ? "it may read a hidden or ruled table, and is not under trusted_views"
                                 : "it is a partition, which tells of a hidden or masked column"));
     }
@@ -179,9 +180,11 @@ public final class Visibility {
 
     /** Tells whether a relation is hidden by no rule of its own, but for what it reads. */
     public boolean hidesOnlyForItsSources(Relation relation) throws SQLException {
-        return relation.kind() == Relation.Kind.DERIVED
-                && whyHiddenByName(relation).isEmpty()
-                && !shows(relation);
+        return mayReadOthers(relation) && whyHiddenByName(relation).isEmpty() && !shows(relation);
+    }
+
+    private boolean mayReadOthers(Relation relation) throws SQLException {
+        return relation.kind() == Relation.Kind.DERIVED || directory.hasForeignRows(relation);
     }
 
     /** Tells whether a column of a visible table is masked. */
@@ -249,14 +252,16 @@ public final class Visibility {
             hidden = hidden.or(judge.hiddenColumns(relation));
         }
         hidden = hidden.or(mayBeMisnamed(relation, fields, hidden)::contains);
-        hidden = hidden.or(hiddenUnlessListed(relation, fields)::contains)
-                .or(derivations.generatedFromElsewhere(relation)::contains);
+        hidden = hidden.or(derivations.generatedFromElsewhere(relation)::contains);
+        if (!filters(relation).isEmpty()) {
+            hidden = hidden.or(namedByRowsAlone(relation, fields)::contains);
+        }
         List<TableName> lineage = directory.lineage(relation);
         ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
         boolean readsSecrets = views.readsSecrets(relation);
         List<Field> keptBack = keptBack(fields, columns.shown()).toList();
         // A view may group, join or sort by anything, with no index at all.
-        boolean ranksBySecret = relation.kind() == Relation.Kind.DERIVED
+        boolean ranksBySecret = mayReadOthers(relation)
                 ? readsSecrets || !keptBack.isEmpty() || !filters(relation).isEmpty()
                 : keptBack.stream().anyMatch(field -> field.indexed() || field.partitionKey());
         return new Exposure(
@@ -298,18 +303,11 @@ public final class Visibility {
                 .collect(toSet());
     }
 
-    /**
-     * Returns, of a file's columns that no rule asks for, those that only some records have, which may be filtered-out
-     * ones, and those whose real names are unknown to a rule that is meant for any.
-     */
-    private Set<String> hiddenUnlessListed(Relation relation, List<Field> fields) throws SQLException {
+    /** Returns the keys that only some of a file's records have, which may be hidden ones, and that no rule asks for. */
+    private Set<String> namedByRowsAlone(Relation relation, List<Field> fields) throws SQLException {
         List<Rule> listed = rules(Rule.Kind.COLUMNS, relation);
-        boolean filtered = !filters(relation).isEmpty();
-        boolean sought = columnRules(relation).stream()
-                .anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS && (!rule.isLiteral() || rule.isOptional()));
         return fields.stream()
-                .filter(field -> (filtered && field.inferred().name())
-                        || (sought && field.inferred().otherNames().contains(Field.Inferred.ANY_NAME)))
+                .filter(field -> field.inferred().name())
                 .map(Field::name)
                 .filter(name -> listed.stream()
                         .noneMatch(rule -> !rule.isDerived() && rule.isLiteral() && rule.matchesColumn(name)))

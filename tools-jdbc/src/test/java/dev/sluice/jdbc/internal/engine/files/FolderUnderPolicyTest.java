@@ -179,7 +179,7 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
-    void aSheetWhoseHeaderMayGoOnShowsOnlyListedColumnsUnderARuleWithAStar() throws IOException {
+    void aNameInAFurtherLineOfAMergedHeaderHolds() throws IOException {
         try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
                 Workbook book = new Workbook(file, "test", "1.0")) {
             Worksheet sheet = book.newWorksheet("staff");
@@ -194,24 +194,49 @@ final class FolderUnderPolicyTest {
             sheet.range(1, 3, 1, 4).merge();
         }
 
-        Policy policy = Policy.open().hideColumns("*.ssn?");
-        try (Caller caller = under(policy);
-                Caller listing = under(policy.columns("staff.dept"))) {
-            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM staff");
-            assertThat(listing.rows("SELECT * FROM staff")).isEqualTo("[[null],[null],[\"IT\"]]");
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).contains("ada").doesNotContain("SECRET");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,Person,Person\nkey,name,ssn\ne1,ada,SECRET\n",
+                "id,Person,,Bonus\n,name,ssn,2025\ne1,ada,SECRET,5\n",
+                ",Job,Person\nid,title,ssn\ne1,ada,SECRET\n",
+                "id,ssn,Spouse,\n,,name,ssn\ne1,SECRET,ada,SECRET\n",
+                "name,ssn,phone,phone\nada,SECRET,a,b\nname,ssn,phone,phone\nbob,SECRET,c,d\n"
+            })
+    void soDoesOneInATextFile(String text) throws IOException {
+        Files.writeString(folder.resolve("staff.csv"), text);
+
+        try (Caller caller = under(Policy.open().hideColumns("staff.ssn?"))) {
+            assertThat(caller.rows("SELECT * FROM staff")).contains("ada").doesNotContain("SECRET");
         }
     }
 
     @Test
-    void soDoesATextFileUnlessItsNextLineHasAFigure() throws IOException {
-        Files.writeString(folder.resolve("levels.csv"), "id,Person,Person\nkey,name,ssn\ne1,ada,SECRET\n");
-        Files.writeString(folder.resolve("spread.csv"), "id,Person,\nkey,name,ssn\ne1,ada,SECRET\n");
-        Files.writeString(folder.resolve("phones.csv"), "id,phone,phone\n1,a,b\n");
+    void aHeaderWhoseSecondLineComesAgainInAnotherOrderIsRefused() throws IOException {
+        Files.writeString(
+                folder.resolve("staff.csv"),
+                "id,Person,Person\nkey,city,ssn\ne1,Oslo,SECRET\nid,Person,Person\nkey,ssn,city\ne2,SECRET,Rome\n");
 
         try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
-            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM levels");
-            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM spread");
-            assertThat(caller.rows("SELECT * FROM phones")).isEqualTo("[[1,\"a\",\"b\"]]");
+            assertThat(caller.result("run_select", "sql", "SELECT * FROM staff").isError())
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void theSecondColumnOfOneNameKeepsItsLabel() throws IOException {
+        Files.writeString(folder.resolve("staff.csv"), "id,phone,phone,ssn\n1,a,b,SECRET\n");
+
+        try (Caller caller = under(Policy.open().hideColumns("*.ssn"))) {
+            assertThat(caller.call("run_select", "sql", "SELECT * FROM staff")
+                            .get("columns")
+                            .findValuesAsText("name"))
+                    .containsExactly("id", "phone", "phone_2");
         }
     }
 
