@@ -56,6 +56,9 @@ public record Field(
         /** Stands for the column in {@link #asJson}. No name or literal can hold it. */
         public static final String COLUMN = "\0";
 
+        /** Stands among the other names for one that a further line of the header may give. */
+        public static final String ANY_NAME = "\0";
+
         public Inferred(boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
             this(name, otherNames, asJson, comment, false);
         }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
@@ -96,7 +97,7 @@ final class CsvFile {
                 || !layout.hasHeader()
                 || layout.unitsLine() > 0
                 || !layout.above().isEmpty()
-                || layout.labels().contains("")) {
+                || IntStream.range(0, layout.labels().size()).anyMatch(layout::mayBeNamedBelow)) {
             return Optional.empty();
         }
         List<RawColumn> columns = new ArrayList<>();
@@ -136,9 +137,6 @@ final class CsvFile {
         }
         List<SheetLine> named = withRowNames(lines);
         TableLayout layout = TableLayout.find(named, file.options());
-        if (layout.hasGroups(0, named)) {
-            layout = layout.withFurtherLines(0, named);
-        }
         // If that guess is wrong, each column lies under its name as it was written, whose rules must then hold too.
         return named.equals(lines)
                 ? layout

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.engine.files.RawTable.CellKind;
@@ -130,6 +131,10 @@ final class RowExtractor {
         private final SheetLine.Cursor lines;
         private final Deque<SheetLine> ahead = new ArrayDeque<>();
         private final SheetLine header = layout.asWritten();
+        private final Optional<SheetLine> groupNames = layout.above().stream()
+                .filter(line -> line.number() == header.number() - 1 && !header.equals(layout.first()))
+                .filter(line -> line.indent() > header.indent() || Set.copyOf(line.filled()).size() > 1)
+                .findFirst();
         private final Set<String> headerNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
         DataLines(SheetLine.Cursor lines) {
@@ -151,7 +156,6 @@ final class RowExtractor {
         private void readToNextRow() throws IOException {
             long firstRow = layout.first().number() + (layout.hasHeader() ? 1 : 0);
             boolean apart = false;
-            boolean afterHeader = false;
             for (SheetLine line = lines.next(); line != null; line = lines.next()) {
                 if (line.number() < firstRow) {
                     continue;
@@ -162,8 +166,7 @@ final class RowExtractor {
                     note("A line of units was left out", line);
                 } else if (isRepeatedHeader(line) || repeatsGroupNames(line)) {
                     note("A repeated header was left out", line);
-                    afterHeader = true;
-                } else if (isReorderedHeader(line) || (afterHeader && reordersSecondLine(line))) {
+                } else if (isReorderedHeader(line) || reordersGroupNames(line)) {
                     throw new UnreadableFile("the header comes again with its columns in another order (line "
                             + line.number() + "). Save what follows as a file of its own.");
                 } else {
@@ -188,19 +191,17 @@ final class RowExtractor {
 
         /** A name that is merged over several columns stands in the first of them alone. */
         private boolean repeatsGroupNames(SheetLine line) {
-            return layout.above().stream()
-                    .filter(names -> names.number() == header.number() - 1 && !header.equals(layout.first()))
-                    .anyMatch(names -> IntStream.range(0, Math.max(names.length(), line.length()))
+            return groupNames
+                    .filter(names -> IntStream.range(0, Math.max(names.length(), line.length()))
                             .allMatch(i -> line.cell(i)
-                                    .equals(i > 0 && names.cell(i).equals(names.cell(i - 1)) ? "" : names.cell(i))));
+                                    .equals(i > 0 && names.cell(i).equals(names.cell(i - 1)) ? "" : names.cell(i))))
+                    .isPresent();
         }
 
-        private boolean reordersSecondLine(SheetLine line) {
-            return layout.secondLine()
-                    .filter(names -> Set.copyOf(names.filled()).equals(Set.copyOf(line.filled())))
-                    .filter(names -> IntStream.range(0, line.length())
-                            .anyMatch(i ->
-                                    !line.cell(i).isEmpty() && !line.cell(i).equals(names.cell(i))))
+        private boolean reordersGroupNames(SheetLine line) {
+            return groupNames
+                    .map(names -> Set.copyOf(names.filled()))
+                    .filter(names -> names.size() > 1 && names.equals(Set.copyOf(line.filled())))
                     .isPresent();
         }
 

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.internal.engine.files;
 
+import dev.sluice.jdbc.internal.relation.Field;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -130,14 +132,16 @@ final class StagingWriter {
                 lines.add(header.layout().first());
             }
         }
-        return headers.stream()
+        Stream<String> written = headers.stream()
                 .map(header -> header.placeOf(column))
                 .filter(place -> place >= 0)
                 .distinct()
                 .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
-                .filter(label -> !label.isEmpty())
-                .distinct()
-                .toList();
+                .filter(label -> !label.isEmpty());
+        Stream<String> unread = headers.stream()
+                .filter(header -> header.placeOf(column) >= 0 && header.layout().mayBeNamedBelow(header.placeOf(column)))
+                .map(header -> Field.Inferred.ANY_NAME);
+        return Stream.concat(written, unread).distinct().toList();
     }
 
     /** The rows of one file. */

@@ -19,12 +19,12 @@ import java.util.stream.Stream;
  *
  * @param first the header, or the first row if there is no header
  * @param unitsLine the number of a line of units right below the header, or zero
- * @param above the lines above it that are not blank, and any others that may name its columns
+ * @param above the lines above it that are not blank
+ * @param merged whether the header has merged cells
  */
-record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above) {
+record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above, boolean merged) {
 
     private static final int LONGEST_PREAMBLE = 30;
-    private static final int MOST_FURTHER_LINES = 3;
     private static final Pattern UNIT =
             Pattern.compile(ValueFormat.Patterns.UNIT + "|[(\\[]\\D{1,12}[)\\]]|°[CF]?|[kmc]?[gm]|m?s|m?l|pcs");
 
@@ -34,36 +34,21 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 first,
                 hasHeader,
                 unitsLine,
-                Stream.concat(above.stream(), Stream.of(title)).toList());
-    }
-
-    /** Tells whether a name in the header is missing or stands for two neighbours, as in one of several lines. */
-    boolean hasGroups(int firstColumn, List<SheetLine> lines) {
-        int width = lines.stream().mapToInt(SheetLine::length).max().orElse(0);
-        return IntStream.range(firstColumn, width)
-                .anyMatch(
-                        i -> first.cell(i).isEmpty() || (i > 0 && first.cell(i).equals(first.cell(i - 1))));
+                Stream.concat(above.stream(), Stream.of(title)).toList(),
+                merged);
     }
 
     /**
-     * Returns this layout with the lines in which its header may go on, so that a rule on a name there holds too. They
-     * stay rows, and end before one that begins with a figure.
+     * Tells whether a column's real name may stand in a further line of the header, which is read as a row. It goes by
+     * the header alone, since the rows may be hidden ones.
      */
-    TableLayout withFurtherLines(int firstColumn, List<SheetLine> lines) {
-        Stream<SheetLine> further = lines.stream()
-                .filter(line -> hasHeader && line.number() > first.number() && !line.isBlank())
-                .takeWhile(line -> !ValueFormat.isValue(line.cell(firstColumn)))
-                .limit(MOST_FURTHER_LINES);
-        return new TableLayout(
-                first,
-                hasHeader,
-                unitsLine,
-                Stream.concat(above.stream(), further).toList());
-    }
-
-    /** Returns the first of the lines in which the header may go on. */
-    Optional<SheetLine> secondLine() {
-        return above.stream().filter(line -> line.number() > first.number()).findFirst();
+    boolean mayBeNamedBelow(int place) {
+        String label = first.label(place);
+        return hasHeader
+                && (merged
+                        || label.isEmpty()
+                        || IntStream.range(0, first.length())
+                                .anyMatch(i -> i != place && first.cell(i).equalsIgnoreCase(first.cell(place))));
     }
 
     /** Returns the header as it stands in the file, before any group's name was put in. */
@@ -97,7 +82,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 boolean hasHeader = options.has("header")
                         ? !options.is("header", "false")
                         : isHeader(line, lines.subList(i + 1, lines.size()));
-                return new TableLayout(line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, above);
+                return new TableLayout(line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, above, false);
             }
             if (!options.has("header") && above.isEmpty()) {
                 requireNotOneColumn(lines, i);
@@ -108,7 +93,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
     }
 
     boolean titled() {
-        return above.stream().anyMatch(line -> line.number() < first.number());
+        return above.stream().anyMatch(line -> line.number() > 0 && line.number() < first.number());
     }
 
     List<String> labels() {

@@ -59,9 +59,13 @@ final class WorkbookSheet {
     void stage(StagingWriter staging) throws IOException {
         try {
             List<SheetLine> sample = sample();
-            TableLayout layout = withGroupNames(
-                    withSubheaders(withMergedNames(TableLayout.find(sample, file.options())), sample), sample);
-            int firstColumn = firstColumn(layout, sample);
+            TableLayout layout = withGroupNames(withMergedNames(TableLayout.find(sample, file.options())), sample);
+            int firstColumn = sample.stream()
+                    .filter(line -> line.number() >= layout.first().number()
+                            && line.filled().size() > 1)
+                    .mapToInt(SheetLine::indent)
+                    .min()
+                    .orElse(layout.first().indent());
             new RowExtractor(file, layout, () -> new Lines(firstColumn), RowExtractor.Widths.ANY).stage(staging);
             if (merged.stream()
                     .anyMatch(range -> range.getLastRow()
@@ -103,28 +107,15 @@ final class WorkbookSheet {
                 first,
                 layout.hasHeader(),
                 layout.unitsLine(),
-                layout.above().stream().map(this::spread).toList());
+                layout.above().stream().map(this::spread).toList(),
+                merged.stream().anyMatch(range -> beginsGroup(range, written)));
         return first.equals(written) ? named : named.withTitle(written);
     }
 
-    private static int firstColumn(TableLayout layout, List<SheetLine> sample) {
-        return sample.stream()
-                .filter(line -> line.number() >= layout.first().number()
-                        && line.filled().size() > 1)
-                .mapToInt(SheetLine::indent)
-                .min()
-                .orElse(layout.first().indent());
-    }
-
-    private TableLayout withSubheaders(TableLayout layout, List<SheetLine> sample) {
-        int row = (int) layout.first().number() - 1;
-        int firstColumn = firstColumn(layout, sample);
-        boolean mayGoOn =
-                merged.stream().anyMatch(range -> range.containsRow(row)) || layout.hasGroups(firstColumn, sample);
-        return mayGoOn
-                ? layout.withFurtherLines(
-                        firstColumn, sample.stream().map(this::spread).toList())
-                : layout;
+    /** One that comes down from above and ends in the header leaves nothing for a further line to name. */
+    private static boolean beginsGroup(CellRangeAddress range, SheetLine header) {
+        int row = (int) header.number() - 1;
+        return range.containsRow(row) && (range.getLastRow() > row || range.getFirstRow() == row);
     }
 
     private SheetLine spread(SheetLine line) {
@@ -160,7 +151,7 @@ final class WorkbookSheet {
                 }
             }
         }
-        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above())
+        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above(), layout.merged())
                 .withTitle(header);
     }
 

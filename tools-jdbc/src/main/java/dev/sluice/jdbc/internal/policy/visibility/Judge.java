@@ -126,7 +126,7 @@ final class Judge {
                 || fields.stream()
                         .flatMap(
                                 field -> Stream.concat(Stream.of(field.name()), field.inferred().otherNames().stream()))
-                        .anyMatch(name -> anyMatches(columnRules, name));
+                        .anyMatch(name -> name.equals(Field.Inferred.ANY_NAME) || anyMatches(columnRules, name));
     }
 
     private static boolean anyMatches(List<Rule> rules, String column) {

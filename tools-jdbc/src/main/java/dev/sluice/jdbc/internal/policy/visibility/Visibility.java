@@ -252,10 +252,8 @@ public final class Visibility {
             hidden = hidden.or(judge.hiddenColumns(relation));
         }
         hidden = hidden.or(mayBeMisnamed(relation, fields, hidden)::contains);
-        hidden = hidden.or(derivations.generatedFromElsewhere(relation)::contains);
-        if (!filters(relation).isEmpty()) {
-            hidden = hidden.or(namedByRowsAlone(relation, fields)::contains);
-        }
+        hidden = hidden.or(hiddenUnlessListed(relation, fields)::contains)
+                .or(derivations.generatedFromElsewhere(relation)::contains);
         List<TableName> lineage = directory.lineage(relation);
         ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
         boolean readsSecrets = views.readsSecrets(relation);
@@ -303,11 +301,17 @@ public final class Visibility {
                 .collect(toSet());
     }
 
-    /** Returns the keys that only some of a file's records have, which may be hidden ones, and that no rule asks for. */
-    private Set<String> namedByRowsAlone(Relation relation, List<Field> fields) throws SQLException {
+    /**
+     * Returns, of a file's columns that no rule asks for, those that only some records have, which may be filtered-out
+     * ones, and those whose real names a rule on names cannot know.
+     */
+    private Set<String> hiddenUnlessListed(Relation relation, List<Field> fields) throws SQLException {
         List<Rule> listed = rules(Rule.Kind.COLUMNS, relation);
+        boolean filtered = !filters(relation).isEmpty();
+        boolean goesByNames = columnRules(relation).stream().anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS);
         return fields.stream()
-                .filter(field -> field.inferred().name())
+                .filter(field -> (filtered && field.inferred().name())
+                        || (goesByNames && field.inferred().otherNames().contains(Field.Inferred.ANY_NAME)))
                 .map(Field::name)
                 .filter(name -> listed.stream()
                         .noneMatch(rule -> !rule.isDerived() && rule.isLiteral() && rule.matchesColumn(name)))

@@ -179,7 +179,7 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
-    void aNameInAFurtherLineOfAMergedHeaderHolds() throws IOException {
+    void aMergedHeaderShowsOnlyListedColumnsUnderARuleOnNames() throws IOException {
         try (OutputStream file = Files.newOutputStream(folder.resolve("staff.xlsx"));
                 Workbook book = new Workbook(file, "test", "1.0")) {
             Worksheet sheet = book.newWorksheet("staff");
@@ -194,21 +194,23 @@ final class FolderUnderPolicyTest {
             sheet.range(1, 3, 1, 4).merge();
         }
 
-        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
-            assertThat(caller.rows("SELECT * FROM staff")).contains("ada").doesNotContain("SECRET");
+        Policy policy = Policy.open().hideColumns("*.ssn?");
+        try (Caller caller = under(policy);
+                Caller listing = under(policy.columns("staff.dept"))) {
+            caller.refused(POLICY_ERROR, "run_select", "sql", "SELECT * FROM staff");
+            assertThat(listing.rows("SELECT * FROM staff")).isEqualTo("[[null],[null],[\"IT\"]]");
         }
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "id,Person,Person\nkey,name,ssn\ne1,ada,SECRET\n",
-                "id,Person,,Bonus\n,name,ssn,2025\ne1,ada,SECRET,5\n",
-                ",Job,Person\nid,title,ssn\ne1,ada,SECRET\n",
-                "id,ssn,Spouse,\n,,name,ssn\ne1,SECRET,ada,SECRET\n",
-                "name,ssn,phone,phone\nada,SECRET,a,b\nname,ssn,phone,phone\nbob,SECRET,c,d\n"
+                "name,Person,Job,person\nkey,city,title,ssn\nada,Oslo,lead,SECRET\n",
+                "name,Person,,Bonus\n,city,ssn,2025\nada,Oslo,SECRET,5\n",
+                "name,ssn,\n,old,new\nada,SECRET,SECRET\n",
+                "name,P,P\nkey,city,ssn\nada,Oslo,SECRET\nname,P,P\nkey,ssn,city\nbob,SECRET,Rome\n"
             })
-    void soDoesOneInATextFile(String text) throws IOException {
+    void aColumnWithNoNameOfItsOwnIsHiddenUnderARuleOnNames(String text) throws IOException {
         Files.writeString(folder.resolve("staff.csv"), text);
 
         try (Caller caller = under(Policy.open().hideColumns("staff.ssn?"))) {
@@ -217,22 +219,10 @@ final class FolderUnderPolicyTest {
     }
 
     @Test
-    void aHeaderWhoseSecondLineComesAgainInAnotherOrderIsRefused() throws IOException {
-        Files.writeString(
-                folder.resolve("staff.csv"),
-                "id,Person,Person\nkey,city,ssn\ne1,Oslo,SECRET\nid,Person,Person\nkey,ssn,city\ne2,SECRET,Rome\n");
-
-        try (Caller caller = under(Policy.open().hideColumns("*.ssn?"))) {
-            assertThat(caller.result("run_select", "sql", "SELECT * FROM staff").isError())
-                    .isTrue();
-        }
-    }
-
-    @Test
     void theSecondColumnOfOneNameKeepsItsLabel() throws IOException {
-        Files.writeString(folder.resolve("staff.csv"), "id,phone,phone,ssn\n1,a,b,SECRET\n");
+        Files.writeString(folder.resolve("staff.csv"), "id,phone,phone\n1,a,b\n");
 
-        try (Caller caller = under(Policy.open().hideColumns("*.ssn"))) {
+        try (Caller caller = under(Policy.open().rows("staff", "id = 1"))) {
             assertThat(caller.call("run_select", "sql", "SELECT * FROM staff")
                             .get("columns")
                             .findValuesAsText("name"))
