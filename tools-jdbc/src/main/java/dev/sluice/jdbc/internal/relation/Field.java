@@ -111,8 +111,8 @@ public record Field(
         return with(true, wholeInIndex);
     }
 
-    public Field asWholeInIndex() {
-        return with(stored, true);
+    public Field withWholeInIndex(boolean isWhole) {
+        return with(stored, isWhole);
     }
 
     private Field with(boolean isStored, boolean isWholeInIndex) {

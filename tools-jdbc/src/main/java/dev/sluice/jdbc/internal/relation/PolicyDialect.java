@@ -173,6 +173,14 @@ public interface PolicyDialect {
         return syntax().quoteName(column.name()) + " IN (" + select + ")";
     }
 
+    /**
+     * Tells whether the planner reads some row of a SELECT before it plans the rest, as one that a unique key singles
+     * out. It would hold that row's values against any condition that it is shown.
+     */
+    default boolean readsRowInPlanning(Session session, String select) {
+        return false;
+    }
+
     /** Tells whether an index can serve a comparison that is spelled so. */
     default boolean mayUseIndex(ColumnComparison comparison) {
         return true;

@@ -471,4 +471,30 @@ final class MySqlTwinPairsTest extends TwinPairs {
                     .contains("An index on called can serve");
         }
     }
+
+    @ParameterizedTest
+    @MethodSource("mySqlFamily")
+    void aRowThatTheFilterSinglesOutIsNotHeldAgainstACallersCondition(TestEngine engine) {
+        TestDatabase database = engine.createDatabase("""
+                CREATE TABLE probes (id INT PRIMARY KEY); INSERT INTO probes VALUES (1), (2);
+                CREATE TABLE deals (org INT PRIMARY KEY, embargo DATE); INSERT INTO deals VALUES (1, '1984-03-17');
+                CREATE TABLE reports (id INT PRIMARY KEY, day DATE, KEY (day));
+                INSERT INTO reports VALUES (1, '1940-01-01'), (2, '1941-01-01'), (3, '2030-01-01')
+                """);
+        Policy policy = Policy.open()
+                .hideTables("deals")
+                .rows("reports", "day IN (SELECT d.embargo FROM deals d WHERE d.org = :tenant)");
+        try (Caller caller = Ruled.by(database, policy)) {
+            for (String join : List.of("r.id = p.id + 7", "1 = 1")) {
+                String guess = "SELECT p.id FROM probes p, reports r WHERE exp(1000 * p.id) > 0 AND " + join;
+                assertThat(caller.result("run_select", "sql", guess + " AND day >= '1980-01-01'")
+                                .isError())
+                        .isEqualTo(caller.result("run_select", "sql", guess + " AND day >= '1990-01-01'")
+                                .isError());
+            }
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM reports WHERE id = 1 AND day > '1980-01-01'")
+                            .toString())
+                    .contains("An index on id can serve");
+        }
+    }
 }

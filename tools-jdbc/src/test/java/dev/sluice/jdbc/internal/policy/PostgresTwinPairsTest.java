@@ -334,4 +334,16 @@ final class PostgresTwinPairsTest extends TwinPairs {
             assertThat(caller.rows("SELECT * FROM near")).isEqualTo("[[1]]");
         }
     }
+
+    @Test
+    void aChildOfAForeignTableIsJudgedAsAnyOther() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE FOREIGN DATA WRAPPER far; CREATE SERVER shard FOREIGN DATA WRAPPER far;
+                CREATE FOREIGN TABLE guests (id int, tier text) SERVER shard;
+                CREATE TABLE upstairs (CHECK (tier = 'gold')) INHERITS (guests)
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("guests.tier"))) {
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM upstairs");
+        }
+    }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.engine.duckdb.DuckDbSyntax;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Delimited text: finds its separator and its way of quoting. */

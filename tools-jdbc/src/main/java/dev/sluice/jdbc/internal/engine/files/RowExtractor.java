@@ -1,6 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.jdbc.internal.engine.files.RawTable.CellKind;
@@ -12,6 +11,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -133,7 +133,8 @@ final class RowExtractor {
         private final SheetLine header = layout.asWritten();
         private final Optional<SheetLine> groupNames = layout.above().stream()
                 .filter(line -> line.number() == header.number() - 1 && !header.equals(layout.first()))
-                .filter(line -> line.indent() > header.indent() || Set.copyOf(line.filled()).size() > 1)
+                .filter(line -> line.indent() > header.indent()
+                        || Set.copyOf(line.filled()).size() > 1)
                 .findFirst();
         private final Set<String> headerNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 

@@ -1,7 +1,5 @@
 package dev.sluice.jdbc.internal.engine.files;
 
-import dev.sluice.jdbc.internal.relation.Field;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sluice.internal.text.Json;
 import dev.sluice.jdbc.internal.engine.files.RawTable.CellKind;
 import dev.sluice.jdbc.internal.engine.files.RawTable.RawColumn;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +139,8 @@ final class StagingWriter {
                 .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
                 .filter(label -> !label.isEmpty());
         Stream<String> unread = headers.stream()
-                .filter(header -> header.placeOf(column) >= 0 && header.layout().mayBeNamedBelow(header.placeOf(column)))
+                .filter(header ->
+                        header.placeOf(column) >= 0 && header.layout().mayBeNamedBelow(header.placeOf(column)))
                 .map(header -> Field.Inferred.ANY_NAME);
         return Stream.concat(written, unread).distinct().toList();
     }

@@ -151,7 +151,12 @@ final class WorkbookSheet {
                 }
             }
         }
-        return new TableLayout(new SheetLine(header.number(), labels), true, layout.unitsLine(), layout.above(), layout.merged())
+        return new TableLayout(
+                        new SheetLine(header.number(), labels),
+                        true,
+                        layout.unitsLine(),
+                        layout.above(),
+                        layout.merged())
                 .withTitle(header);
     }
 

@@ -105,6 +105,19 @@ final class MySqlPolicy implements PolicyDialect, EngineRepairs {
         return conditions.mayUseIndex(comparison);
     }
 
+    /** A step has no type of access if such a row is missing, or if it was all that an aggregate needed. */
+    @Override
+    public boolean readsRowInPlanning(Session session, String select) {
+        try {
+            return session
+                    .query("EXPLAIN FORMAT=TRADITIONAL " + select, row -> String.valueOf(row.getString("type")))
+                    .stream()
+                    .anyMatch(Set.of("const", "system", "null")::contains);
+        } catch (SQLException unknown) {
+            return true;
+        }
+    }
+
     @Override
     public String planOperation(String operation) {
         return NAMES_IN_OPERATION.matcher(operation).replaceFirst("");

@@ -189,9 +189,9 @@ final class MySqlRelations implements Relations {
             return columns;
         }
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> sources.get(i).filter(indexed::contains).isPresent()
-                        ? columns.get(i).asWholeInIndex()
-                        : columns.get(i))
+                .mapToObj(i -> columns.get(i)
+                        .withWholeInIndex(
+                                sources.get(i).filter(indexed::contains).isPresent()))
                 .toList();
     }
 

@@ -76,7 +76,7 @@ final class PostgresRelations implements Relations {
                 WHERE attrelid = wanted AND attnum > 0 AND NOT attisdropped
                 UNION ALL SELECT wanted, added, 32000::int2, 'regclass'::regtype::oid, 0 FROM pg_catalog.unnest(ARRAY(
                   SELECT attname FROM pg_catalog.pg_attribute
-                  WHERE c.relkind = 'r' AND attrelid = ANY (c.members) AND attnum > 0 AND NOT attisdropped
+                  WHERE c.relkind IN ('r', 'f') AND attrelid = ANY (c.members) AND attnum > 0 AND NOT attisdropped
                   GROUP BY attname HAVING pg_catalog.bool_and(attrelid <> wanted))) added) a,
               LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = a.atttypid OFFSET 0) t,
               LATERAL (SELECT
@@ -89,7 +89,7 @@ final class PostgresRelations implements Relations {
                     AND (m.attnum = ANY (i.indkey) OR i.indexprs::text ~ (':varattno (0|' || m.attnum || ') ')) LIMIT 1)) AS indexed,
                   pg_catalog.bool_or((SELECT true FROM pg_catalog.pg_partitioned_table p WHERE p.partrelid = m.attrelid
                     AND (m.attnum = ANY (p.partattrs) OR p.partexprs::text ~ (':varattno (0|' || m.attnum || ') ')))
-                    OR (m.attrelid <> wanted AND c.relkind = 'r' AND a.attnum < 32000 AND (SELECT true FROM pg_catalog.pg_constraint own
+                    OR (m.attrelid <> wanted AND c.relkind IN ('r', 'f') AND a.attnum < 32000 AND (SELECT true FROM pg_catalog.pg_constraint own
                       WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
                         AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family

@@ -118,7 +118,7 @@ final class PostgresWrites implements WriteDialect {
             WHERE e.tree IS NOT NULL""";
 
     private static final String PARTITION_KEYS = FAMILY + """
-            SELECT pg_catalog.pg_get_partkeydef(p.partrelid)
+            SELECT pg_catalog.regexp_replace(pg_catalog.pg_get_partkeydef(p.partrelid), '^[A-Z]+', '')
             FROM family f JOIN pg_catalog.pg_partitioned_table p ON p.partrelid = f.oid""";
 
     /** A child or a partition may compute a column that its parent stores, or lacks. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.access.Mask;
 import dev.sluice.internal.text.Json;
 import dev.sluice.internal.text.Sha256;
-import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.engine.Dialect;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.policy.rewrite.RuleCompiler;
@@ -95,8 +94,7 @@ public final class RoleViews implements RuledTables {
             // A view of a partition would keep it from being dropped.
             throw new ToolException(
                     ErrorCode.UNSUPPORTED_SQL,
-                    "This account cannot read a partition by name. Read " + Texts.quote(exposure.ruledAs())
-                            + " instead.");
+                    "This account cannot read a partition by name. Read the table that it is a part of.");
         }
         throw RuleFault.closing(
                 "stale_view", exposure.name().relativeTo(visibility.directory().home()), whyStale(exposure, installed));

@@ -9,6 +9,12 @@ public record BoundColumn(TableUse table, ShownColumn column) {
         return table.isPlain(column);
     }
 
+    /** Returns the column as a barrier must take it, which is without its index if that is unsafe. */
+    public Field inBarrier() {
+        Field field = column.field();
+        return table.hazards().pinned().contains(field) ? field.withWholeInIndex(false) : field;
+    }
+
     /** Tells whether two columns compare the same way whichever stands first, and with no cast that could fail. */
     public boolean comparesLike(BoundColumn other) {
         Field mine = column.field();

@@ -49,7 +49,7 @@ public final class Leakproof {
      */
     public static Optional<Leakproof> compare(
             BoundColumn column, String applied, String operator, List<Literal> values, PolicyDialect dialect) {
-        Field field = column.column().field();
+        Field field = column.inBarrier();
         boolean steps = applied.contains(" ");
         // Compared with anything but a text, what LOWER gives would be converted again for each row.
         boolean makesText = !steps && !applied.isEmpty();

@@ -153,7 +153,7 @@ public final class Narrowings {
         if (link != null) {
             BoundColumn source = link.source();
             String values = "SELECT " + name(source.column()) + " FROM " + source(source.table(), rows);
-            conditions.add(dialect.inBarrier(link.target().column().field(), values));
+            conditions.add(dialect.inBarrier(link.target().inBarrier(), values));
         }
         conditions.addAll(correlations(table));
         return rows.apply(table) + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));

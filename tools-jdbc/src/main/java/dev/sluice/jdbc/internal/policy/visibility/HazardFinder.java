@@ -58,7 +58,7 @@ public final class HazardFinder {
             try {
                 query = asQuery(sql, table.ruledAs());
             } catch (ToolException | IllegalArgumentException unreadable) {
-                return new Hazards(true, true, true, true, List.of()); // Compiling it says why.
+                return new Hazards(true, true, true, true, List.of(), List.of()); // Compiling it says why.
             }
             Map<TableReference, Relation> read = new HashMap<>();
             for (TableReference other : query.storedTables().stream().skip(1).toList()) {
@@ -75,7 +75,36 @@ public final class HazardFinder {
             mayFail = mayFail || mayFail(query, read);
         }
         return new Hazards(
-                mayFail, mayRank, !table.isOpen() && directory.mayRepeatKeys(table.name()), mayPrune, ruleColumns);
+                mayFail,
+                mayRank,
+                !table.isOpen() && directory.mayRepeatKeys(table.name()),
+                mayPrune,
+                ruleColumns,
+                mayFail ? List.of() : pinned(table, ruleColumns));
+    }
+
+    /** A row that the planner reads can bear on any column of a view, and on those that a filter names. */
+    private List<Field> pinned(Exposure table, List<Field> ruleColumns) throws SQLException {
+        Syntax syntax = dialect.syntax();
+        boolean isView = table.relation().kind() == Relation.Kind.DERIVED;
+        List<String> filters = table.filters().stream()
+                .flatMap(filter -> filter.sql().stream())
+                .toList();
+        if (isView ? !table.hidesRows() : filters.stream().noneMatch(sql -> Fragments.hasSubquery(sql, syntax))) {
+            return List.of();
+        }
+        String select = "SELECT %s FROM %s.%s WHERE 1 = 1%s"
+                .formatted(
+                        isView ? "*" : "1",
+                        syntax.quoteName(table.name().schema()),
+                        syntax.quoteName(table.name().name()),
+                        filters.stream()
+                                .map(sql -> " AND (" + bound(sql) + "\n)")
+                                .collect(Collectors.joining()));
+        if (!dialect.readsRowInPlanning(session, select)) {
+            return List.of();
+        }
+        return isView ? directory.fields(table.relation()) : ruleColumns;
     }
 
     private boolean computesFromNestedValue(Exposure table) throws SQLException {
@@ -99,8 +128,12 @@ public final class HazardFinder {
     /** An attribute's value counts, since an engine may convert it only when some row gets that far. */
     private Query asQuery(String filter, String table) {
         Syntax syntax = dialect.syntax();
-        String bound = Fragments.bind(filter, syntax, name -> attributes.sql(name, dialect::attribute));
-        return QueryReader.read("SELECT 1 FROM " + syntax.quoteName(table) + " WHERE (" + bound + "\n)", syntax);
+        return QueryReader.read(
+                "SELECT 1 FROM " + syntax.quoteName(table) + " WHERE (" + bound(filter) + "\n)", syntax);
+    }
+
+    private String bound(String filter) {
+        return Fragments.bind(filter, dialect.syntax(), name -> attributes.sql(name, dialect::attribute));
     }
 
     private boolean mayFail(Query sql, Map<TableReference, Relation> read) throws SQLException {

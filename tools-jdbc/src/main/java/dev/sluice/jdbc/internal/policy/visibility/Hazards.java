@@ -11,6 +11,12 @@ import java.util.List;
  * @param mayRepeatKeys whether two rows could have one primary key, so that sorting by it would leave ties
  * @param mayPrune whether a plan's steps could tell which values have a partition, in a table that the account cannot ask
  * @param ruleColumns those of its columns that a filter or a mask's expression may read, which a sort would carry along
+ * @param pinned those that the planner may compare with a hidden row's value as it plans, so that no index may serve
  */
 public record Hazards(
-        boolean mayFail, boolean mayRank, boolean mayRepeatKeys, boolean mayPrune, List<Field> ruleColumns) {}
+        boolean mayFail,
+        boolean mayRank,
+        boolean mayRepeatKeys,
+        boolean mayPrune,
+        List<Field> ruleColumns,
+        List<Field> pinned) {}
