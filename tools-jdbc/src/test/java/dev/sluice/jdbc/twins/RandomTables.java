@@ -125,6 +125,10 @@ final class RandomTables {
             String tame = id == 5 && plan.oneIn(2) ? "NULL" : plan.pick(type.tame());
             values.add(isSecret ? choice(secret(type), secret(type)) : tame);
         }
+        if (flavor == Flavor.FILES && type.family() == Family.TEXT) {
+            // The type that is inferred for a file's column may tell twins apart, so one word fixes it.
+            values.set(0, "'word'");
+        }
         return new Cells(new Column(name, type, hidden, guesses(values)), values);
     }
 

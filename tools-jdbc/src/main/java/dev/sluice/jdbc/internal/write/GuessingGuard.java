@@ -4,6 +4,7 @@ import dev.sluice.access.Mask;
 import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.TableColumn;
+import dev.sluice.jdbc.internal.catalog.TableKind;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.policy.AccountView;
@@ -82,7 +83,7 @@ final class GuessingGuard {
                 throw undoesMask(target);
             }
             Set<String> others = new HashSet<>(secret);
-            // What one child computes from the guess, another may store.
+            // What one partition computes from the guess, another may store.
             target.generatedColumns().stream().filter(affected::contains).forEach(others::remove);
             Predicate<String> readsGuess = sql -> SqlMentions.hasAny(sql, affected) || hasWholeRow(target, sql);
             Predicate<String> readsSecret = sql -> SqlMentions.hasAny(sql, others) || hasWholeRow(target, sql);
@@ -127,8 +128,7 @@ final class GuessingGuard {
         for (TableSummary table : view.tables(view.schemas())) {
             Map<String, Mask> masks = readers.contains(table.name().name()) ? view.masks(table.name()) : Map.of();
             for (Map.Entry<String, Mask> mask : masks.entrySet()) {
-                if (mask.getValue().expression().isPresent()
-                        && !table.name().equals(target.real().name())) {
+                if (mask.getValue().expression().isPresent() && table.kind() != TableKind.TABLE) {
                     throw undoesMask(target);
                 } else if (mask.getValue().equals(Mask.HASH)) {
                     Set<String> words =

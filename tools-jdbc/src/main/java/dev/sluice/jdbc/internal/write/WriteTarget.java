@@ -72,6 +72,7 @@ record WriteTarget(
             throw target.refusal("Sluice does not write to " + engine.name());
         }
         target.requireKey();
+        target.requireOwnRows();
         if (!target.dialect().hasTransactions(session, seen.name())) {
             throw target.refusal("its storage engine has no transactions");
         }
@@ -99,6 +100,15 @@ record WriteTarget(
         }
         if (choosesRows && key().stream().anyMatch(masks::containsKey)) {
             throw refusal("its primary key is masked");
+        }
+    }
+
+    /** A child has columns, constraints and further parents of its own, through which a write could tell or show more. */
+    private void requireOwnRows() throws SQLException {
+        if (restricted()
+                && operation != WriteOperation.INSERT
+                && engine.policy().relations(session).withChildTables().contains(real.name())) {
+            throw refusal("other tables inherit from it, and under a policy only those can be changed");
         }
     }
 

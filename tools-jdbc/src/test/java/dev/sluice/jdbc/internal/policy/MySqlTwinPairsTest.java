@@ -448,17 +448,18 @@ final class MySqlTwinPairsTest extends TwinPairs {
     void onlyAColumnThatAViewTakesStraightFromAnIndexIsShownToThePlanner(TestEngine engine) {
         TestDatabase database = engine.createDatabase("""
                 CREATE TABLE probes (id INT PRIMARY KEY); INSERT INTO probes VALUES (1), (2);
-                CREATE TABLE members (org INT, person INT); INSERT INTO members VALUES (1, 1), (3, 1), (2, 2);
+                CREATE TABLE members (org INT, person INT, KEY (person)); INSERT INTO members VALUES (1, 1), (3, 1), (2, 2);
                 CREATE TABLE staff (id INT PRIMARY KEY, org INT, name VARCHAR(20), nick VARCHAR(20), KEY (org), KEY (name));
                 INSERT INTO staff VALUES (1, 1, 'ada', 'a'), (2, 2, 'kim', 'k');
                 CREATE VIEW latest AS SELECT max(org) AS org, max(name) AS name FROM staff;
                 CREATE VIEW plain AS SELECT s.org, s.name AS called, s.nick FROM staff s;
-                CREATE VIEW nested AS SELECT * FROM plain
+                CREATE VIEW nested AS SELECT * FROM plain;
+                CREATE VIEW joined AS SELECT p.id, s.name FROM staff s RIGHT JOIN probes p ON s.id = p.id
                 """);
         String filter = "org IN (SELECT m.org FROM members m WHERE m.person = :tenant)";
         Policy policy = Policy.open()
                 .hideTables("staff", "plain")
-                .trustViews("latest", "nested")
+                .trustViews("latest", "nested", "joined")
                 .rows("latest", filter)
                 .rows("nested", filter);
         try (Caller caller = Ruled.by(database, policy)) {
@@ -469,6 +470,24 @@ final class MySqlTwinPairsTest extends TwinPairs {
             assertThat(caller.call("explain_select", "sql", "SELECT * FROM nested WHERE called = 'x' AND nick = 'x'")
                             .toString())
                     .contains("An index on called can serve");
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM joined WHERE name = 'x' AND id = 1")
+                            .toString())
+                    .contains("An index on id can serve");
+        }
+    }
+
+    @Test
+    void aTableThatMayComeToHaveOneRowKeepsItsPartnerFromThePlanner() {
+        TestDatabase database = MARIADB.createDatabase("""
+                CREATE TABLE deals (id INT PRIMARY KEY, embargo DATE) ENGINE = MyISAM;
+                INSERT INTO deals VALUES (1, '1984-03-17'), (2, '1920-01-01');
+                CREATE TABLE reports (id INT PRIMARY KEY, day DATE, KEY (day))
+                """);
+        try (Caller caller =
+                Ruled.by(database, Policy.open().rows("reports", "day IN (SELECT embargo FROM deals WHERE id > 0)"))) {
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM reports WHERE day > '1980-01-01' AND id = 1")
+                            .toString())
+                    .contains("An index on id can serve");
         }
     }
 

@@ -346,4 +346,23 @@ final class PostgresTwinPairsTest extends TwinPairs {
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM upstairs");
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "(); CREATE TABLE upstairs (tier text CHECK (tier = 'gold')) INHERITS (guests)",
+                "(tier text); CREATE TABLE upstairs (CHECK (to_jsonb(upstairs) ->> 'tier' = 'gold')) INHERITS (guests)",
+                "(tier text CHECK (tier = 'plain') NO INHERIT); CREATE TABLE upstairs () INHERITS (guests)",
+                "(tier text); CREATE TABLE gold (tier text CHECK (tier = 'gold')); CREATE TABLE upstairs () INHERITS (guests, gold)"
+            })
+    void aChildIsHiddenByAnyCheckThatSetsItApartByAHiddenColumn(String family) {
+        TestDatabase database = POSTGRES.createDatabase("CREATE TABLE guests " + family + """
+                ; ALTER TABLE guests ADD id int CHECK (id > 0); CREATE TABLE staff (badge text CHECK (badge <> '')) INHERITS (guests)
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("*.tier"));
+                Caller other = Ruled.by(database, Policy.open().hideColumns("*.badge"))) {
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM upstairs");
+            assertThat(other.rows("SELECT * FROM upstairs")).isEqualTo("[]");
+        }
+    }
 }

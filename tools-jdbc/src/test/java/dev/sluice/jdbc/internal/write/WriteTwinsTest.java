@@ -247,7 +247,9 @@ final class WriteTwinsTest {
     void noExpressionThatTheDescriptionLacksComparesAGuessWithASecret() {
         String table = "CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, bonus INTEGER, salary INTEGER%s); %s;"
                 + " INSERT INTO staff VALUES (1, 'a', 1, 5)";
-        String child = "CREATE TABLE clerks (CHECK (bonus <= salary)) INHERITS (staff)";
+        String child =
+                "ALTER TABLE staff RENAME TO clerks; CREATE TABLE staff (LIKE clerks INCLUDING ALL) PARTITION BY LIST (id);"
+                        + " ALTER TABLE staff ATTACH PARTITION clerks DEFAULT; ALTER TABLE clerks ADD CHECK (bonus <= salary)";
         String index = "CREATE UNIQUE INDEX modest ON staff ((bonus <= salary))";
         Policy policy = Policy.open().hideColumns("staff.salary");
         for (TestDatabase database : List.of(
@@ -444,6 +446,19 @@ final class WriteTwinsTest {
             editor.cannotPropose(FORBIDDEN, update("cases", "{`ward`: 2}", "id = 1"));
             editor.cannotPropose(FORBIDDEN, update("bids", "{`bid`: 5}", "id = 1"));
             editor.write(update("cases", "{`note`: `seen`}", "id = 1"));
+        }
+    }
+
+    @Test
+    void noUpdateReachesAChildThatAFilterReadsThroughAnotherParent() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE notes (id int PRIMARY KEY, doc int); CREATE TABLE shares (doc int);
+                CREATE TABLE shared_notes () INHERITS (notes, shares); INSERT INTO shared_notes VALUES (1, 1);
+                CREATE TABLE docs (id int PRIMARY KEY); INSERT INTO docs VALUES (1), (2)
+                """);
+        try (Editor editor = over(database, Policy.open().rows("docs", "id IN (SELECT doc FROM shares)"))) {
+            editor.cannotPropose(FORBIDDEN, update("notes", "{`doc`: 2}", "id = 1"));
+            editor.write(insert("notes", "{`id`: 2, `doc`: 2}"));
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.sluice.jdbc.internal.engine.files;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.jdbc.internal.engine.files.RawTable.CellKind;
 import dev.sluice.jdbc.internal.engine.files.StagingWriter.PartWriter;
+import dev.sluice.jdbc.internal.sql.Words;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -201,9 +203,12 @@ final class RowExtractor {
 
         private boolean reordersGroupNames(SheetLine line) {
             return groupNames
-                    .map(names -> Set.copyOf(names.filled()))
-                    .filter(names -> names.size() > 1 && names.equals(Set.copyOf(line.filled())))
+                    .filter(names -> folded(names).equals(folded(line)))
                     .isPresent();
+        }
+
+        private static Set<String> folded(SheetLine line) {
+            return line.filled().stream().map(Words::fold).collect(toSet());
         }
 
         /** Its rows would show values under other columns' names, and so past their own columns' rules. */

@@ -48,7 +48,7 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 && (merged
                         || label.isEmpty()
                         || IntStream.range(0, first.length())
-                                .anyMatch(i -> i != place && first.cell(i).equalsIgnoreCase(first.cell(place))));
+                                .anyMatch(i -> i != place && first.label(i).equalsIgnoreCase(label)));
     }
 
     /** Returns the header as it stands in the file, before any group's name was put in. */

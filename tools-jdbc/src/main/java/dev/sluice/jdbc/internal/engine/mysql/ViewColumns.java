@@ -7,6 +7,7 @@ import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.SelectItem;
+import dev.sluice.jdbc.internal.sql.Token;
 import dev.sluice.result.ToolException;
 import java.util.List;
 import java.util.Optional;
@@ -32,14 +33,24 @@ final class ViewColumns {
                         && query.blocks().stream()
                                 .allMatch(block -> first.span().contains(block.span())))
                 .flatMap(select -> SelectItem.allOf(query, select).stream()
-                        .map(item -> query.name(item.value()).flatMap(name -> source(name, select))))
+                        .map(item -> query.name(item.value()).flatMap(name -> source(name, select, query))))
                 .toList();
     }
 
-    private static Optional<Source> source(Name column, SelectBlock select) {
+    /**
+     * A condition on the far side of an outer join makes it an inner one, in which a key may single out a row. The server
+     * prints a right join as a left one, so the near side is what stands before the first.
+     */
+    private static Optional<Source> source(Name column, SelectBlock select, Query query) {
+        int firstOuterJoin = query.tokens().stream()
+                .filter(token -> token.is("LEFT") && query.from(token.end()).is("JOIN"))
+                .mapToInt(Token::start)
+                .min()
+                .orElse(Integer.MAX_VALUE);
         List<List<String>> tables = select.allItems().stream()
                 .map(FromItem::table)
                 .flatMap(Optional::stream)
+                .filter(table -> table.span().start() < firstOuterJoin)
                 .filter(table ->
                         column.qualifier().equals(Optional.of(table.knownAs().value())))
                 .map(table -> table.name().values())

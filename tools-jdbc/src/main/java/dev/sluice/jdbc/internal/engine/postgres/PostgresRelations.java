@@ -49,8 +49,8 @@ final class PostgresRelations implements Relations {
             + "AND (pg_catalog.lower(c.relname) = ANY (?::pg_catalog.text[]) OR c.relname ~ '[^ -~]')";
 
     /**
-     * What holds of a column in a partition or child holds of the parent's, and a child's own check is as good as a
-     * partition's bound. A child's own column could rank the parent's rows, or show through a generated column or a
+     * What holds of a column in a partition or child holds of the parent's, and a check that not all of them
+     * share is as good as a partition's bound. A child's own column could rank the parent's rows, or show through a generated column or a
      * check, so the parent is given it too, in a type that keeps it hidden.
      * A domain is judged by the type beneath it. Only "C" is safe beside the default
      * collation: two others cannot be compared. The limit is none, but makes the planner expect so few rows that it
@@ -89,9 +89,11 @@ final class PostgresRelations implements Relations {
                     AND (m.attnum = ANY (i.indkey) OR i.indexprs::text ~ (':varattno (0|' || m.attnum || ') ')) LIMIT 1)) AS indexed,
                   pg_catalog.bool_or((SELECT true FROM pg_catalog.pg_partitioned_table p WHERE p.partrelid = m.attrelid
                     AND (m.attnum = ANY (p.partattrs) OR p.partexprs::text ~ (':varattno (0|' || m.attnum || ') ')))
-                    OR (m.attrelid <> wanted AND c.relkind IN ('r', 'f') AND a.attnum < 32000 AND (SELECT true FROM pg_catalog.pg_constraint own
-                      WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.coninhcount = 0
-                        AND m.attnum = ANY (own.conkey) LIMIT 1))) AS partitions
+                    OR (c.relkind IN ('r', 'f') AND pg_catalog.cardinality(c.members) > 1 AND (SELECT true FROM pg_catalog.pg_constraint own
+                      WHERE own.conrelid = m.attrelid AND own.contype = 'c' AND own.conkey && ARRAY[0::int2, m.attnum]
+                        AND NOT EXISTS (SELECT FROM pg_catalog.pg_constraint
+                          WHERE conrelid = wanted AND conname = own.conname AND contype = 'c' AND NOT connoinherit)
+                      LIMIT 1))) AS partitions
                 FROM pg_catalog.pg_attribute m WHERE m.attrelid = ANY (c.members) AND m.attname = a.attname) family
             ORDER BY a.attrelid, a.attnum, a.attname
             """.formatted(

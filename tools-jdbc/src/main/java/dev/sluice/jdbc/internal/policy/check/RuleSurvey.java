@@ -17,6 +17,7 @@ import dev.sluice.jdbc.internal.policy.tenant.UnfilteredChild;
 import dev.sluice.jdbc.internal.policy.visibility.Exposure;
 import dev.sluice.jdbc.internal.policy.visibility.RuleNames;
 import dev.sluice.jdbc.internal.policy.visibility.Visibility;
+import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.tool.Finding.Level;
 import java.sql.SQLException;
@@ -61,6 +62,7 @@ final class RuleSurvey {
             } else if (!faulty.contains(table)
                     && report.passes(name(table.name()), () -> compiler.compile(visibility.exposure(table)))) {
                 shown.add(visibility.exposure(table));
+                reportUnnamedColumns(visibility.exposure(table));
             }
         }
         for (UnfilteredChild child : resolution.children()) {
@@ -113,6 +115,24 @@ final class RuleSurvey {
                     "the view " + name
                             + " is listed, and yet hidden, since it may read hidden or ruled tables. If it shows"
                             + " nothing that this role must not see, write:\ntrusted_views: [" + yaml(name) + "]");
+        }
+    }
+
+    private void reportUnnamedColumns(Exposure table) throws SQLException {
+        List<String> unnamed = role.directory().fields(table.relation()).stream()
+                .filter(field -> field.inferred().otherNames().contains(Field.Inferred.ANY_NAME))
+                .map(Field::name)
+                .filter(table.hidden()::contains)
+                .toList();
+        if (!unnamed.isEmpty()
+                && visibility.rules(Rule.Kind.COLUMNS, table.relation()).isEmpty()) {
+            String name = name(table.name());
+            report.add(
+                    Level.WARNING,
+                    "unnamed_column",
+                    name,
+                    "the header of %s may go on in its next line, so these columns are hidden: %s. Set header to the line that names them, or list what may be read under columns"
+                            .formatted(name, String.join(", ", unnamed)));
         }
     }
 

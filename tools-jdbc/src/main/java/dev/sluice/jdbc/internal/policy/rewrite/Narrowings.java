@@ -5,6 +5,7 @@ import dev.sluice.jdbc.internal.policy.query.ResolvedQuery;
 import dev.sluice.jdbc.internal.policy.query.TableUse;
 import dev.sluice.jdbc.internal.policy.visibility.ShownColumn;
 import dev.sluice.jdbc.internal.policy.visibility.SortKey;
+import dev.sluice.jdbc.internal.relation.ColumnComparison;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Span;
@@ -125,6 +126,11 @@ public final class Narrowings {
                                 .filter(Leakproof::mayUseIndex)
                                 .flatMap(predicate -> predicate.columns().stream()),
                         Stream.ofNullable(links.get(table))
+                                .filter(link -> dialect.mayUseIndex(new ColumnComparison(
+                                        link.target().inBarrier(),
+                                        name(link.target().column()),
+                                        "IN",
+                                        List.of())))
                                 .map(link -> link.target().column()))
                 .map(ShownColumn::name)
                 .distinct()

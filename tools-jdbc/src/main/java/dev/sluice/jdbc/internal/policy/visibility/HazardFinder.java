@@ -12,9 +12,12 @@ import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
+import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -49,9 +52,9 @@ public final class HazardFinder {
         // A plan has steps for whatever a mask reads.
         boolean masksRead = table.hasMaskWithSubquery(dialect.syntax());
         boolean mayRank = table.ranksBySecret() || masksRead;
-        boolean mayPrune = masksRead
-                || table.hidesPartitions()
-                || (table.readsSecrets() && readsPartitions(List.of(table.relation()), new HashSet<>()));
+        Set<Relation> beneath =
+                table.readsSecrets() || isFilteredView(table) ? reached(List.of(table.relation())) : new HashSet<>();
+        Set<String> own = new HashSet<>();
         for (Rule filter : table.filters()) {
             String sql = filter.sql().orElseThrow();
             Query query;
@@ -66,7 +69,8 @@ public final class HazardFinder {
                         .findFirst()
                         .ifPresent(relation -> read.put(other, relation));
             }
-            mayPrune = mayPrune || readsPartitions(read.values(), new HashSet<>());
+            beneath.addAll(reached(read.values()));
+            own.addAll(ownColumns(query, table.ruledAs()));
             mayRank |= query.blocks().size() > 1
                     || query.tables().size() > 1
                     || Mentions.anyIn(sql, table.hidden())
@@ -74,37 +78,60 @@ public final class HazardFinder {
             read.put(query.tables().get(0), table.relation());
             mayFail = mayFail || mayFail(query, read);
         }
+        boolean mayPrune = masksRead || table.hidesPartitions();
+        for (Relation relation : beneath) {
+            mayPrune |= directory.hasChildren(relation.name());
+        }
         return new Hazards(
                 mayFail,
                 mayRank,
                 !table.isOpen() && directory.mayRepeatKeys(table.name()),
                 mayPrune,
                 ruleColumns,
-                mayFail ? List.of() : pinned(table, ruleColumns));
+                mayFail ? List.of() : pinned(table, beneath, own));
+    }
+
+    private static boolean isFilteredView(Exposure table) {
+        return table.isFiltered() && table.relation().kind() == Relation.Kind.DERIVED;
+    }
+
+    /** Returns the folded names by which a filter may mean its own table's columns. A bare one in a subquery cannot. */
+    private static List<String> ownColumns(Query filter, String table) {
+        return filter.names().stream()
+                .filter(name -> name.qualifier()
+                        .map(table::equalsIgnoreCase)
+                        .orElseGet(() -> filter.blocks().stream()
+                                .skip(1)
+                                .noneMatch(block -> block.span().contains(name.span()))))
+                .map(name -> Words.fold(name.simple()))
+                .toList();
     }
 
     /** A row that the planner reads can bear on any column of a view, and on those that a filter names. */
-    private List<Field> pinned(Exposure table, List<Field> ruleColumns) throws SQLException {
-        Syntax syntax = dialect.syntax();
+    private List<Field> pinned(Exposure table, Set<Relation> read, Set<String> named) throws SQLException {
         boolean isView = table.relation().kind() == Relation.Kind.DERIVED;
-        List<String> filters = table.filters().stream()
-                .flatMap(filter -> filter.sql().stream())
+        List<Field> indexed = directory.fields(table.relation()).stream()
+                .filter(field -> field.wholeInIndex() && (isView || named.contains(Words.fold(field.name()))))
                 .toList();
-        if (isView ? !table.hidesRows() : filters.stream().noneMatch(sql -> Fragments.hasSubquery(sql, syntax))) {
+        if (indexed.isEmpty() || (isView ? !table.hidesRows() : read.isEmpty())) {
             return List.of();
+        }
+        for (Relation other : read) {
+            // The planner may read a table of this kind whenever it has one row, which no plan of today would show.
+            if (other.kind() != Relation.Kind.DERIVED
+                    && directory.fields(other).stream().noneMatch(Field::wholeInIndex)) {
+                return indexed;
+            }
         }
         String select = "SELECT %s FROM %s.%s WHERE 1 = 1%s"
                 .formatted(
                         isView ? "*" : "1",
-                        syntax.quoteName(table.name().schema()),
-                        syntax.quoteName(table.name().name()),
-                        filters.stream()
-                                .map(sql -> " AND (" + bound(sql) + "\n)")
+                        dialect.syntax().quoteName(table.name().schema()),
+                        dialect.syntax().quoteName(table.name().name()),
+                        table.filters().stream()
+                                .map(filter -> " AND (" + bound(filter.sql().orElseThrow()) + "\n)")
                                 .collect(Collectors.joining()));
-        if (!dialect.readsRowInPlanning(session, select)) {
-            return List.of();
-        }
-        return isView ? directory.fields(table.relation()) : ruleColumns;
+        return dialect.readsRowInPlanning(session, select) ? indexed : List.of();
     }
 
     private boolean computesFromNestedValue(Exposure table) throws SQLException {
@@ -180,16 +207,15 @@ public final class HazardFinder {
         return mayFail;
     }
 
-    /** Tells whether any of some relations has partitions or children, or is a view over one that has. */
-    private boolean readsPartitions(Collection<Relation> relations, Set<Relation> judged) throws SQLException {
-        for (Relation relation : relations) {
-            List<Relation> sources = relation.kind() == Relation.Kind.DERIVED && judged.add(relation)
-                    ? derivations.sourcesOf(relation).orElse(List.of())
-                    : List.of();
-            if (directory.hasChildren(relation.name()) || readsPartitions(sources, judged)) {
-                return true;
-            }
+    /** Returns some relations, and all that lie beneath the views among them. */
+    private Set<Relation> reached(Collection<Relation> relations) throws SQLException {
+        Set<Relation> reached = new HashSet<>(relations);
+        Deque<Relation> unfollowed = new ArrayDeque<>(reached);
+        while (!unfollowed.isEmpty()) {
+            derivations.sourcesOf(unfollowed.remove()).orElse(List.of()).stream()
+                    .filter(reached::add)
+                    .forEach(unfollowed::add);
         }
-        return false;
+        return reached;
     }
 }

@@ -159,14 +159,16 @@ public final class Visibility {
         if (relation.kind() != Relation.Kind.CHILD || columnRules(relation).isEmpty()) {
             return false;
         }
+        Set<String> secret = keptBack(
+                        directory.fields(relation), exposure(relation).columns())
+                .map(Field::name)
+                .collect(toSet());
         List<TableName> lineage = directory.lineage(relation);
         for (TableName ancestor : lineage.subList(1, lineage.size())) {
             Optional<Relation> parent = directory.find(ancestor);
             if (parent.isEmpty()
-                    || keptBack(
-                                    directory.fields(parent.get()),
-                                    exposure(relation).columns())
-                            .anyMatch(Field::partitionKey)) {
+                    || directory.fields(parent.get()).stream()
+                            .anyMatch(field -> field.partitionKey() && secret.contains(field.name()))) {
                 return true;
             }
         }
@@ -255,7 +257,10 @@ public final class Visibility {
         hidden = hidden.or(hiddenUnlessListed(relation, fields)::contains)
                 .or(derivations.generatedFromElsewhere(relation)::contains);
         List<TableName> lineage = directory.lineage(relation);
-        ColumnRuling columns = new ColumnRuling(fields, hidden, rules(Rule.Kind.MASK, relation));
+        List<Rule> masks = rules(Rule.Kind.MASK, relation);
+        ColumnRuling columns = new ColumnRuling(fields, hidden, masks);
+        // A column that only a child has is no secret merely for being missing here.
+        Predicate<String> ruled = hidden.or(name -> masks.stream().anyMatch(mask -> mask.matchesColumn(name)));
         boolean readsSecrets = views.readsSecrets(relation);
         List<Field> keptBack = keptBack(fields, columns.shown()).toList();
         // A view may group, join or sort by anything, with no index at all.
@@ -271,7 +276,8 @@ public final class Visibility {
                 filters(relation),
                 readsSecrets,
                 ranksBySecret,
-                keptBack.stream().anyMatch(Field::partitionKey),
+                keptBack.stream()
+                        .anyMatch(field -> field.partitionKey() && (field.isNameable() || ruled.test(field.name()))),
                 views.orderOf(relation, columns.shown()),
                 byDatabase);
     }

@@ -207,6 +207,8 @@ final class FolderUnderPolicyTest {
             strings = {
                 "name,Person,Job,person\nkey,city,title,ssn\nada,Oslo,lead,SECRET\n",
                 "name,Person,,Bonus\n,city,ssn,2025\nada,Oslo,SECRET,5\n",
+                "name,Person,\n,ssn,city\nada,SECRET,Oslo\n",
+                "name,P,P\u00a0\nkey,ssn,city\nada,SECRET,Oslo\n",
                 "name,ssn,\n,old,new\nada,SECRET,SECRET\n",
                 "name,P,P\nkey,city,ssn\nada,Oslo,SECRET\nname,P,P\nkey,ssn,city\nbob,SECRET,Rome\n"
             })
