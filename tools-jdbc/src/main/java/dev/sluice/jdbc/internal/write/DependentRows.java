@@ -43,7 +43,7 @@ final class DependentRows {
      * A table whose filter reads the written one.
      *
      * @param rows the SELECT of its visible rows
-     * @param key its primary key, or nothing
+     * @param key its primary key, or nothing if it has none or a child table could repeat one
      * @param indirect whether it does so through a view or a function, which may give columns other names
      * @param security the database's own row security on it, as it binds the reader
      */
@@ -69,6 +69,7 @@ final class DependentRows {
         }
         Set<String> proxies = null;
         Map<TableName, String> security = Map.of();
+        Set<TableName> repeatingKeys = database.snapshot().relations().withChildTables();
         for (TableSummary table : view.tables(view.schemas())) {
             Optional<String> rows = filteredRows(view, table.name());
             if (rows.isPresent()) {
@@ -80,8 +81,9 @@ final class DependentRows {
                 String filter = filterOf(rows.get());
                 boolean indirect = proxies.stream().anyMatch(name -> SqlMentions.hasUnqualifying(filter, name));
                 if (indirect || SqlMentions.hasUnqualifying(filter, written.name())) {
-                    List<String> key =
-                            view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
+                    List<String> key = repeatingKeys.contains(table.name())
+                            ? List.of()
+                            : view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
                     dependents.add(new Dependent(
                             table.name(), rows.get(), key, indirect, security.getOrDefault(table.name(), "")));
                 }

@@ -14,6 +14,7 @@ import dev.sluice.jdbc.internal.dialect.WriteDialect;
 import dev.sluice.jdbc.internal.ledger.StepPreview;
 import dev.sluice.jdbc.internal.policy.AccountView;
 import dev.sluice.jdbc.internal.policy.rule.TablePattern;
+import dev.sluice.jdbc.internal.relation.Relations;
 import dev.sluice.jdbc.internal.session.Session;
 import dev.sluice.result.ErrorCode;
 import dev.sluice.result.ToolException;
@@ -103,12 +104,16 @@ record WriteTarget(
         }
     }
 
-    /** A child has columns, constraints and further parents of its own, through which a write could tell or show more. */
+    /**
+     * Every check of a write goes by one table's name, columns and key. Across inheritance a row has several names, and
+     * a key may repeat. A partition's rows are written through its parent.
+     */
     private void requireOwnRows() throws SQLException {
-        if (restricted()
-                && operation != WriteOperation.INSERT
-                && engine.policy().relations(session).withChildTables().contains(real.name())) {
-            throw refusal("other tables inherit from it, and under a policy only those can be changed");
+        Relations relations = engine.policy().relations(session);
+        if (restricted() && relations.withChildTables().contains(real.name())) {
+            throw refusal("other tables inherit from it, and the account is under a policy");
+        } else if (restricted() && relations.parents().containsKey(real.name())) {
+            throw refusal("it is a partition or inherits from another table, and the account is under a policy");
         }
     }
 

@@ -450,7 +450,7 @@ final class WriteTwinsTest {
     }
 
     @Test
-    void noUpdateReachesAChildThatAFilterReadsThroughAnotherParent() {
+    void noWriteReachesAChildThatAFilterReadsThroughAnotherParent() {
         TestDatabase database = POSTGRES.createDatabase("""
                 CREATE TABLE notes (id int PRIMARY KEY, doc int); CREATE TABLE shares (doc int);
                 CREATE TABLE shared_notes () INHERITS (notes, shares); INSERT INTO shared_notes VALUES (1, 1);
@@ -458,7 +458,20 @@ final class WriteTwinsTest {
                 """);
         try (Editor editor = over(database, Policy.open().rows("docs", "id IN (SELECT doc FROM shares)"))) {
             editor.cannotPropose(FORBIDDEN, update("notes", "{`doc`: 2}", "id = 1"));
-            editor.write(insert("notes", "{`id`: 2, `doc`: 2}"));
+            editor.cannotPropose(FORBIDDEN, insert("notes", "{`id`: 1, `doc`: 2}"));
+        }
+    }
+
+    @Test
+    void aKeyThatAChildRepeatsDoesNotCoverARowThatComesIntoView() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE docs (id int PRIMARY KEY, team int); CREATE TABLE old_docs (PRIMARY KEY (id)) INHERITS (docs);
+                INSERT INTO docs VALUES (1, 9); INSERT INTO old_docs VALUES (1, 1);
+                CREATE TABLE seats (id int PRIMARY KEY, team int); INSERT INTO seats VALUES (1, 1), (2, 1)
+                """);
+        try (Editor editor = over(database, Policy.open().rows("docs", "team IN (SELECT s.team FROM seats s)"))) {
+            editor.cannotApply(FORBIDDEN, update("seats", "{`team`: 9}", "id = 2"));
+            editor.cannotPropose(FORBIDDEN, insert("old_docs", "{`id`: 2, `team`: 1}"));
         }
     }
 

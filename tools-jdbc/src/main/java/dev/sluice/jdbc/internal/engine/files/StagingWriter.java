@@ -139,22 +139,10 @@ final class StagingWriter {
                 .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
                 .filter(label -> !label.isEmpty());
         Stream<String> unread = headers.stream()
-                .filter(header -> mayBeNamedBelow(header, header.placeOf(column)))
+                .filter(header ->
+                        header.placeOf(column) >= 0 && header.layout().mayBeNamedBelow(header.placeOf(column)))
                 .map(header -> Field.Inferred.ANY_NAME);
         return Stream.concat(written, unread).distinct().toList();
-    }
-
-    /** A group's name stands over its first column, and none over the next. */
-    private boolean mayBeNamedBelow(Header header, int place) {
-        boolean beginsGroup = header.layout().hasHeader()
-                && header.names().stream()
-                        .skip(place + 1L)
-                        .limit(1)
-                        .map(columns::get)
-                        .anyMatch(next -> next != null
-                                && next.label().isEmpty()
-                                && !next.kinds().isEmpty());
-        return place >= 0 && (beginsGroup || header.layout().mayBeNamedBelow(place));
     }
 
     /** The rows of one file. */

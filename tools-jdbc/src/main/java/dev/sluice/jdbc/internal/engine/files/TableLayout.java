@@ -2,6 +2,7 @@ package dev.sluice.jdbc.internal.engine.files;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -20,9 +21,9 @@ import java.util.stream.Stream;
  * @param first the header, or the first row if there is no header
  * @param unitsLine the number of a line of units right below the header, or zero
  * @param above the lines above it that are not blank
- * @param merged whether the header has merged cells
+ * @param grouped the places of the columns whose name in the header may be that of a group
  */
-record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above, boolean merged) {
+record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<SheetLine> above, Set<Integer> grouped) {
 
     private static final int LONGEST_PREAMBLE = 30;
     private static final Pattern UNIT =
@@ -35,17 +36,17 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 hasHeader,
                 unitsLine,
                 Stream.concat(above.stream(), Stream.of(title)).toList(),
-                merged);
+                grouped);
     }
 
     /**
-     * Tells whether a column's real name may stand in a further line of the header, which is read as a row. It goes by
-     * the header alone, since the rows may be hidden ones.
+     * Tells whether a column's real name may stand in a further line of the header, which is read as a row. It does not go
+     * by what the rows say, since they may be hidden ones.
      */
     boolean mayBeNamedBelow(int place) {
         String label = first.label(place);
         return hasHeader
-                && (merged
+                && (grouped.contains(place)
                         || label.isEmpty()
                         || IntStream.range(0, first.length())
                                 .anyMatch(i -> i != place && first.label(i).equalsIgnoreCase(label)));
@@ -82,7 +83,8 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 boolean hasHeader = options.has("header")
                         ? !options.is("header", "false")
                         : isHeader(line, lines.subList(i + 1, lines.size()));
-                return new TableLayout(line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, above, false);
+                return new TableLayout(
+                        line, hasHeader, hasHeader ? unitsLine(lines, i) : 0, above, groupStarts(lines, i));
             }
             if (!options.has("header") && above.isEmpty()) {
                 requireNotOneColumn(lines, i);
@@ -164,6 +166,20 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                             + next.number()
                             + " for the second.");
         }
+    }
+
+    /** Saved as text, a merged name stands over its first column, and nothing over the next, which has a name below. */
+    private static Set<Integer> groupStarts(List<SheetLine> lines, int header) {
+        SheetLine names = lines.get(header);
+        return lines.stream()
+                .skip(header + 1L)
+                .filter(line -> !line.isBlank())
+                .limit(1)
+                .flatMap(next -> IntStream.range(0, next.length())
+                        .filter(i ->
+                                names.cell(i + 1).isEmpty() && !next.cell(i + 1).isEmpty())
+                        .boxed())
+                .collect(toSet());
     }
 
     /** A line of units has nothing but units, and those only above figures. It is not a row with its figures left out. */

@@ -5,6 +5,7 @@ import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
@@ -108,7 +109,9 @@ final class WorkbookSheet {
                 layout.hasHeader(),
                 layout.unitsLine(),
                 layout.above().stream().map(this::spread).toList(),
-                merged.stream().anyMatch(range -> beginsGroup(range, written)));
+                merged.stream().anyMatch(range -> beginsGroup(range, written))
+                        ? IntStream.range(0, first.cells().size()).boxed().collect(toSet())
+                        : layout.grouped());
         return first.equals(written) ? named : named.withTitle(written);
     }
 
@@ -156,7 +159,7 @@ final class WorkbookSheet {
                         true,
                         layout.unitsLine(),
                         layout.above(),
-                        layout.merged())
+                        layout.grouped())
                 .withTitle(header);
     }
 

@@ -12,10 +12,10 @@ import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.QueryReader;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import dev.sluice.jdbc.internal.sql.TableReference;
-import dev.sluice.jdbc.internal.sql.Words;
 import dev.sluice.result.ToolException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -52,9 +52,11 @@ public final class HazardFinder {
         // A plan has steps for whatever a mask reads.
         boolean masksRead = table.hasMaskWithSubquery(dialect.syntax());
         boolean mayRank = table.ranksBySecret() || masksRead;
-        Set<Relation> beneath =
-                table.readsSecrets() || isFilteredView(table) ? reached(List.of(table.relation())) : new HashSet<>();
-        Set<String> own = new HashSet<>();
+        boolean isView = table.relation().kind() == Relation.Kind.DERIVED;
+        Set<Relation> beneath = table.readsSecrets() || (isView && table.isFiltered())
+                ? reached(List.of(table.relation()))
+                : new HashSet<>();
+        List<Query> filters = new ArrayList<>();
         for (Rule filter : table.filters()) {
             String sql = filter.sql().orElseThrow();
             Query query;
@@ -70,7 +72,7 @@ public final class HazardFinder {
                         .ifPresent(relation -> read.put(other, relation));
             }
             beneath.addAll(reached(read.values()));
-            own.addAll(ownColumns(query, table.ruledAs()));
+            filters.add(query);
             mayRank |= query.blocks().size() > 1
                     || query.tables().size() > 1
                     || Mentions.anyIn(sql, table.hidden())
@@ -88,50 +90,9 @@ public final class HazardFinder {
                 !table.isOpen() && directory.mayRepeatKeys(table.name()),
                 mayPrune,
                 ruleColumns,
-                mayFail ? List.of() : pinned(table, beneath, own));
-    }
-
-    private static boolean isFilteredView(Exposure table) {
-        return table.isFiltered() && table.relation().kind() == Relation.Kind.DERIVED;
-    }
-
-    /** Returns the folded names by which a filter may mean its own table's columns. A bare one in a subquery cannot. */
-    private static List<String> ownColumns(Query filter, String table) {
-        return filter.names().stream()
-                .filter(name -> name.qualifier()
-                        .map(table::equalsIgnoreCase)
-                        .orElseGet(() -> filter.blocks().stream()
-                                .skip(1)
-                                .noneMatch(block -> block.span().contains(name.span()))))
-                .map(name -> Words.fold(name.simple()))
-                .toList();
-    }
-
-    /** A row that the planner reads can bear on any column of a view, and on those that a filter names. */
-    private List<Field> pinned(Exposure table, Set<Relation> read, Set<String> named) throws SQLException {
-        boolean isView = table.relation().kind() == Relation.Kind.DERIVED;
-        List<Field> indexed = directory.fields(table.relation()).stream()
-                .filter(field -> field.wholeInIndex() && (isView || named.contains(Words.fold(field.name()))))
-                .toList();
-        if (indexed.isEmpty() || (isView ? !table.hidesRows() : read.isEmpty())) {
-            return List.of();
-        }
-        for (Relation other : read) {
-            // The planner may read a table of this kind whenever it has one row, which no plan of today would show.
-            if (other.kind() != Relation.Kind.DERIVED
-                    && directory.fields(other).stream().noneMatch(Field::wholeInIndex)) {
-                return indexed;
-            }
-        }
-        String select = "SELECT %s FROM %s.%s WHERE 1 = 1%s"
-                .formatted(
-                        isView ? "*" : "1",
-                        dialect.syntax().quoteName(table.name().schema()),
-                        dialect.syntax().quoteName(table.name().name()),
-                        table.filters().stream()
-                                .map(filter -> " AND (" + bound(filter.sql().orElseThrow()) + "\n)")
-                                .collect(Collectors.joining()));
-        return dialect.readsRowInPlanning(session, select) ? indexed : List.of();
+                mayFail
+                        ? List.of()
+                        : new PinnedColumns(directory, derivations, dialect, session).of(table, filters, beneath));
     }
 
     private boolean computesFromNestedValue(Exposure table) throws SQLException {
@@ -155,12 +116,8 @@ public final class HazardFinder {
     /** An attribute's value counts, since an engine may convert it only when some row gets that far. */
     private Query asQuery(String filter, String table) {
         Syntax syntax = dialect.syntax();
-        return QueryReader.read(
-                "SELECT 1 FROM " + syntax.quoteName(table) + " WHERE (" + bound(filter) + "\n)", syntax);
-    }
-
-    private String bound(String filter) {
-        return Fragments.bind(filter, dialect.syntax(), name -> attributes.sql(name, dialect::attribute));
+        String bound = Fragments.bind(filter, syntax, name -> attributes.sql(name, dialect::attribute));
+        return QueryReader.read("SELECT 1 FROM " + syntax.quoteName(table) + " WHERE (" + bound + "\n)", syntax);
     }
 
     private boolean mayFail(Query sql, Map<TableReference, Relation> read) throws SQLException {

@@ -277,7 +277,8 @@ public final class Visibility {
                 readsSecrets,
                 ranksBySecret,
                 keptBack.stream()
-                        .anyMatch(field -> field.partitionKey() && (field.isNameable() || ruled.test(field.name()))),
+                        .anyMatch(field -> field.partitionKey()
+                                && (field.isNameable() || field.computedFrom() != null || ruled.test(field.name()))),
                 views.orderOf(relation, columns.shown()),
                 byDatabase);
     }
