@@ -44,10 +44,11 @@ final class DependentRows {
      *
      * @param rows the SELECT of its visible rows
      * @param key its primary key, or nothing if it has none or a child table could repeat one
-     * @param indirect whether it does so through a view or a function, which may give columns other names
+     * @param opaque whether it does so through a view or a function, which may give columns other names, or has a
+     *     part that is not known to read only the columns that it names
      * @param security the database's own row security on it, as it binds the reader
      */
-    record Dependent(TableName name, String rows, List<String> key, boolean indirect, String security) {
+    record Dependent(TableName name, String rows, List<String> key, boolean opaque, String security) {
         @Override
         public String toString() {
             return name.toString();
@@ -74,8 +75,7 @@ final class DependentRows {
             Optional<String> rows = filteredRows(view, table.name());
             if (rows.isPresent()) {
                 if (proxies == null) {
-                    proxies = SqlMentions.reaching(written.name(), dialect.proxies(database.session(), written));
-                    proxies.remove(written.name());
+                    proxies = proxiesOf(written, dialect.proxies(database.session(), written));
                     security = dialect.rowSecurity(database.session());
                 }
                 String filter = filterOf(rows.get());
@@ -85,11 +85,24 @@ final class DependentRows {
                             ? List.of()
                             : view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
                     dependents.add(new Dependent(
-                            table.name(), rows.get(), key, indirect, security.getOrDefault(table.name(), "")));
+                            table.name(),
+                            rows.get(),
+                            key,
+                            indirect || view.mayFailOnARow(table.name()),
+                            security.getOrDefault(table.name(), "")));
                 }
             }
         }
         return dependents;
+    }
+
+    /** The table's own name counts if a view in another schema, or a function, has it too. */
+    private static Set<String> proxiesOf(TableName table, Map<String, String> definitions) {
+        Set<String> proxies = SqlMentions.reaching(table.name(), definitions);
+        if (definitions.keySet().stream().noneMatch(table.name()::equalsIgnoreCase)) {
+            proxies.remove(table.name());
+        }
+        return proxies;
     }
 
     /** A table whose rule is broken is closed, and so shows nothing. */
@@ -123,7 +136,7 @@ final class DependentRows {
         for (Dependent table : dependents) {
             String filter = filterOf(table.rows());
             FilterShape shape = new FilterShape(filter, target.engine().policy().syntax());
-            if (!updates() || table.indirect() || !shape.namesAllThatItReads() || SqlMentions.hasAny(filter, changed)) {
+            if (!updates() || table.opaque() || !shape.namesAllThatItReads() || SqlMentions.hasAny(filter, changed)) {
                 if (shape.readsClock()) {
                     throw target.refusal("a filter reads these rows together with the clock, so they could bring others"
                             + " into this account's view later");
@@ -133,7 +146,7 @@ final class DependentRows {
                             + " into view. An operator can give it the reader's policies");
                 }
                 String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
-                boolean counts = !updates() && !table.indirect() && shape.isMonotonic();
+                boolean counts = !updates() && !table.opaque() && shape.isMonotonic();
                 String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";
                 tables.add(new Baseline(
                         query,

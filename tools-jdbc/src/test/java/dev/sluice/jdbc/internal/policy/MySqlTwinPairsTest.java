@@ -480,13 +480,14 @@ final class MySqlTwinPairsTest extends TwinPairs {
     @CsvSource(delimiter = '|', textBlock = """
                     day < '2023-01-01' OR EXISTS (SELECT 1 FROM admins a WHERE a.org = :tenant)          | id
                     day < '2023-01-01' OR :tenant IN (SELECT a.org FROM admins a)                        | id
+                    day < '2023-01-01' OR EXISTS (SELECT 1 FROM admins a WHERE 1 = 1 OR a.org = reports.org)  | id
                     day < '2023-01-01' OR EXISTS (SELECT 1 FROM admins a WHERE a.org = reports.id)       | day or id
                     day < '2023-01-01' AND id IN (SELECT a.id FROM admins a WHERE a.org = :tenant)       | day or id
                     """)
     void aSubqueryThatIsTheSameForEveryRowKeepsTheFiltersColumnsFromThePlanner(String filter, String served) {
         TestDatabase database = MARIADB.createDatabase("""
                 CREATE TABLE admins (id INT PRIMARY KEY, org INT, KEY (org)); INSERT INTO admins VALUES (1, 1), (2, 2);
-                CREATE TABLE reports (id INT PRIMARY KEY, day DATE, KEY (day))
+                CREATE TABLE reports (id INT PRIMARY KEY, org INT, day DATE, KEY (day))
                 """);
         try (Caller caller = Ruled.by(database, Policy.open().rows("reports", filter))) {
             assertThat(caller.call("explain_select", "sql", "SELECT * FROM reports WHERE day > '1980-01-01' AND id = 1")

@@ -475,6 +475,41 @@ final class WriteTwinsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id IN (SELECT shown FROM api.links)",
+                "id IN (SELECT links(1))",
+                "id IN (SELECT l.target FROM links l)"
+            })
+    void noNameHidesThatAFilterReadsWhatIsWritten(String filter) {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE links (id int PRIMARY KEY, doc int); INSERT INTO links VALUES (1, 1);
+                CREATE TABLE docs (id int PRIMARY KEY); INSERT INTO docs VALUES (1), (9);
+                CREATE FUNCTION target(anyelement) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1.doc; END'
+                """);
+        if (!filter.contains("target")) {
+            database.execute("""
+                    CREATE SCHEMA api; CREATE VIEW api.links AS SELECT doc AS shown FROM public.links;
+                    CREATE FUNCTION links(int) RETURNS SETOF int STABLE LANGUAGE sql AS 'SELECT doc FROM public.links'
+                    """);
+        }
+        try (Editor editor = over(database, Policy.open().rows("docs", filter))) {
+            editor.cannotApply(FORBIDDEN, update("links", "{`doc`: 9}", "id = 1"));
+        }
+    }
+
+    @Test
+    void aDeferredKeyComparesNoGuessWithTheHiddenRowThatHasIt() {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE cards (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, pin int, org int);
+                INSERT INTO cards VALUES (5, 3, 2)
+                """);
+        try (Editor editor = over(database, Policy.open().rows("cards", "org = :tenant"))) {
+            editor.cannotApply(CONSTRAINT_VIOLATION, insert("cards", "{`id`: 5, `pin`: 3, `org`: 1}"));
+        }
+    }
+
     private static Editor over(TestDatabase database, Policy policy) {
         return over(database, WriteFixture.free(policy));
     }

@@ -102,7 +102,7 @@ final class PostgresWrites implements WriteDialect {
               UNION ALL SELECT p.proname, p.prosrc FROM pg_catalog.pg_proc p
               JOIN pg_catalog.pg_language l ON l.oid = p.prolang WHERE p.oid >= 16384 AND l.lanname NOT IN ('c', 'internal')
               UNION ALL SELECT c.relname, (SELECT root::text FROM below LIMIT 1) FROM pg_catalog.pg_class c
-              WHERE c.oid IN (SELECT oid FROM above UNION SELECT oid FROM below)) sources
+              WHERE c.oid IN (SELECT oid FROM above UNION SELECT oid FROM below) AND c.relname NOT IN (SELECT root FROM below)) sources
             WHERE source IS NOT NULL GROUP BY name""";
 
     /** The checks, indexes, generated columns and row security of the table and all below it. */

@@ -154,6 +154,9 @@ public final class PlanFilter {
         if (narrowings.mostRows(table) < Long.MAX_VALUE) {
             return "Only its first rows are needed.";
         }
+        if (!table.hazards().pinned().isEmpty()) {
+            return "Every visible row is read. Under its rules, some of its indexes cannot serve.";
+        }
         return table.hazards().mayFail()
                 ? "Every visible row is read. Under its rules, no index can serve a query's conditions."
                 : "Every visible row is read. Compare an indexed column with a constant for its index to serve.";

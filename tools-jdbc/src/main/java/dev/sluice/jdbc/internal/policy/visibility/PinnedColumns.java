@@ -7,6 +7,7 @@ import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.relation.PolicyDialect;
 import dev.sluice.jdbc.internal.relation.Relation;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.jdbc.internal.sql.Name;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.SelectBlock;
 import dev.sluice.jdbc.internal.sql.Token;
@@ -71,10 +72,12 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
         return false;
     }
 
+    /** Tells whether some subquery is not tied to the rows around it, or has an OR, one side of which could untie it. */
     private static boolean hasConstantSubquery(Query query) {
         return query.blocks().stream()
                 .skip(1)
-                .anyMatch(block -> !isComparedWithColumn(query, block) && !isCorrelated(query, block));
+                .anyMatch(block -> query.tokens(block.span()).stream().anyMatch(token -> token.is("OR"))
+                        || !(isComparedWithColumn(query, block) || isCorrelated(query, block)));
     }
 
     private static boolean isComparedWithColumn(Query query, SelectBlock block) {
@@ -92,9 +95,23 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
                 .map(name -> Words.fold(name.value()))
                 .collect(toSet());
         return query.names().stream()
-                .filter(name -> block.span().contains(name.span()))
+                .filter(name -> block.where()
+                        .filter(where -> where.contains(name.span()))
+                        .isPresent())
+                .filter(name -> isEquatedWithColumn(query, name))
                 .flatMap(name -> name.qualifier().stream())
                 .anyMatch(table -> !inside.contains(Words.fold(table)));
+    }
+
+    private static boolean isEquatedWithColumn(Query query, Name name) {
+        Token before = query.before(name.span().start());
+        Token after = query.from(name.span().end());
+        return query.names().stream()
+                .map(Name::span)
+                .anyMatch(other -> (before.is("=")
+                                && other.end() == query.before(before.start()).end())
+                        || (after.is("=")
+                                && other.start() == query.from(after.end()).start()));
     }
 
     private String select(Exposure table, String columns, List<Query> filters) {
