@@ -171,10 +171,6 @@ final class StepWriter {
         read.addAll(meant.keySet());
         foreignKeys.forEach(key -> read.addAll(key.columns()));
         List<Map<String, @Nullable Object>> stored = rows.read(read, keys);
-        // A deferred key repeats until the commit, and the other row may be a hidden one.
-        if (stored.size() > keys.size()) {
-            throw target.failure(ErrorCode.CONSTRAINT_VIOLATION, "another row has that key. Nothing was written");
-        }
         Set<String> differing = new LinkedHashSet<>(stored.size() < keys.size() ? target.key() : List.of());
         for (Map<String, @Nullable Object> row : stored) {
             keepKey(row);

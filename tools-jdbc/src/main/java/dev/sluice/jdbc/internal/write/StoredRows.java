@@ -4,6 +4,7 @@ import dev.sluice.internal.text.Json;
 import dev.sluice.internal.text.Sha256;
 import dev.sluice.jdbc.internal.session.Rows;
 import dev.sluice.jdbc.internal.session.Session;
+import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,6 +54,10 @@ final class StoredRows {
                 }
                 return found;
             });
+        }
+        // A deferred key repeats until the commit, and the other row is not one that the caller chose.
+        if (found.size() > keys.size()) {
+            throw target.failure(ErrorCode.CONSTRAINT_VIOLATION, "another row has that key. Nothing was written");
         }
         return found;
     }

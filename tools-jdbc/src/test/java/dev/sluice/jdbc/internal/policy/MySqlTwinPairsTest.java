@@ -497,6 +497,20 @@ final class MySqlTwinPairsTest extends TwinPairs {
     }
 
     @Test
+    void noConditionMeetsAMaximumThatThePlannerComputes() {
+        TestDatabase database = MARIADB.createDatabase("""
+                CREATE TABLE probes (id INT PRIMARY KEY); INSERT INTO probes VALUES (1), (2);
+                CREATE TABLE pay (id INT PRIMARY KEY, amount INT, KEY (amount)); INSERT INTO pay VALUES (1, 70), (2, 5);
+                CREATE TABLE bands (id INT PRIMARY KEY, top INT); INSERT INTO bands VALUES (1, 1), (2, 2), (3, 200)
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().rows("bands", "top IN (SELECT max(amount) FROM pay)"))) {
+            String guess = "SELECT p.id FROM probes p, bands WHERE exp(1000 * p.id) > 0 AND top >= ";
+            assertThat(caller.result("run_select", "sql", guess + 60).isError())
+                    .isEqualTo(caller.result("run_select", "sql", guess + 80).isError());
+        }
+    }
+
+    @Test
     void aTableThatMayComeToHaveOneRowKeepsItsPartnerFromThePlanner() {
         TestDatabase database = MARIADB.createDatabase("""
                 CREATE TABLE deals (id INT PRIMARY KEY, embargo DATE) ENGINE = MyISAM;

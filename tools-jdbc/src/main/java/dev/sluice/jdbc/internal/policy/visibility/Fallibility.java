@@ -45,6 +45,7 @@ final class Fallibility {
     private final Set<String> castConstants = new LinkedHashSet<>();
     private final Set<Field> named = new HashSet<>();
     private final Cursor in;
+    private boolean aggregates;
 
     /** A view among the tables must have been judged already, and has its columns as stored ones. */
     Fallibility(Query query, Map<TableReference, List<Field>> tables, PolicyDialect dialect, Literals literals) {
@@ -94,6 +95,8 @@ final class Fallibility {
                         each.span().start() == in.offset() && !each.select().isEmpty())
                 .findFirst());
         in.expect("SELECT");
+        boolean aggregatesAround = aggregates;
+        aggregates = false;
         boolean distinct = in.accept("DISTINCT");
         int list = in.offset();
         in.moveTo(block.select().get(block.select().size() - 1).end());
@@ -109,7 +112,8 @@ final class Fallibility {
             condition(names);
         }
         Names withLabels = names.with(result);
-        if (in.accept("GROUP") && in.accept("BY")) {
+        boolean groups = in.accept("GROUP") && in.accept("BY");
+        if (groups) {
             require(in.commaSeparated(() -> sortKey(withLabels, result)).stream()
                     .allMatch(Fallibility::sorts));
         }
@@ -121,6 +125,9 @@ final class Fallibility {
                     .allMatch(Fallibility::sorts));
         }
         require(!in.accept("LIMIT") || in.take().text().matches("\\d{1,9}"));
+        // With no groups it stands for one value, which a planner may compute and hold against a caller's condition.
+        require(groups || !aggregates);
+        aggregates = aggregatesAround;
         return result;
     }
 
@@ -383,11 +390,13 @@ final class Fallibility {
                 return function.equals("LENGTH") ? Operand.INTEGER : Operand.TEXT;
             }
             case "COUNT", "COUNT_STAR" -> {
+                aggregates = true;
                 in.accept("DISTINCT");
                 require(in.at(")") || in.accept("*") || sorts(operand(names)));
                 return Operand.INTEGER;
             }
             case "MIN", "MAX" -> {
+                aggregates = true;
                 return common(List.of(operand(names)));
             }
             case "COALESCE", "IFNULL" -> {

@@ -72,12 +72,19 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
         return false;
     }
 
-    /** Tells whether some subquery is not tied to the rows around it, or has an OR, one side of which could untie it. */
+    /** Tells whether some subquery is not tied to the rows around it, or has alternatives, one of which could untie it. */
     private static boolean hasConstantSubquery(Query query) {
         return query.blocks().stream()
                 .skip(1)
-                .anyMatch(block -> query.tokens(block.span()).stream().anyMatch(token -> token.is("OR"))
+                .anyMatch(block -> hasAlternatives(query, block)
                         || !(isComparedWithColumn(query, block) || isCorrelated(query, block)));
+    }
+
+    private static boolean hasAlternatives(Query query, SelectBlock block) {
+        return query.tokens(block.span()).stream()
+                .anyMatch(token -> token.is("OR")
+                        || token.is("!")
+                        || (token.is("NOT") && !query.before(token.start()).is("IS")));
     }
 
     private static boolean isComparedWithColumn(Query query, SelectBlock block) {
