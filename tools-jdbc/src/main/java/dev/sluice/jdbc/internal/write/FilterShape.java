@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.internal.write;
 
+import dev.sluice.jdbc.internal.catalog.Table;
 import dev.sluice.jdbc.internal.sql.Alias;
 import dev.sluice.jdbc.internal.sql.Query;
 import dev.sluice.jdbc.internal.sql.QueryReader;
@@ -39,20 +40,38 @@ final class FilterShape {
     }
 
     /** Tells whether it reads no column but those that it names: none by a star, by position, or in a whole row. */
-    boolean namesAllThatItReads() {
+    boolean namesAllThatItReads(Table written) {
         List<TableReference> tables = query.tables();
         Set<String> rowNames = tables.stream()
                 .flatMap(
                         table -> Stream.concat(Stream.of(table.name().last()), table.alias().map(Alias::name).stream()))
                 .map(name -> Words.fold(name.value()))
                 .collect(Collectors.toSet());
-        return query.tokens().stream().noneMatch(token -> UNNAMED_COLUMNS.contains(Words.lower(token.value())))
+        return !passesRowToFunction(written)
+                && query.tokens().stream().noneMatch(token -> UNNAMED_COLUMNS.contains(Words.lower(token.value())))
                 && tables.stream()
                         .allMatch(table -> table.place() == TableReference.Place.FROM
                                 && table.alias().flatMap(Alias::columns).isEmpty())
                 && query.names().stream()
                         .noneMatch(
                                 name -> rowNames.contains(Words.fold(name.last().value())));
+    }
+
+    /** On PostgreSQL, {@code t.f} is {@code f(t)} if the table has no such column. */
+    private boolean passesRowToFunction(Table written) {
+        Set<String> columns =
+                written.columnNames().stream().map(query.syntax()::columnKey).collect(Collectors.toSet());
+        Set<String> aliases = query.tables().stream()
+                .filter(table ->
+                        table.name().simple().equalsIgnoreCase(written.name().name()))
+                .map(table -> Words.fold(table.knownAs().value()))
+                .collect(Collectors.toSet());
+        return query.names().stream()
+                .filter(name -> name.qualifier()
+                        .map(Words::fold)
+                        .filter(aliases::contains)
+                        .isPresent())
+                .anyMatch(name -> !columns.contains(query.syntax().columnKey(name.simple())));
     }
 
     /** Tells whether it may become true of a row with no write at all. */

@@ -17,6 +17,7 @@ import dev.sluice.jdbc.internal.value.Spelled;
 import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,14 +112,12 @@ final class StepWriter {
         }
     }
 
-    /** Returns how many of the chosen rows an assignment gives another key than they had. */
-    private int givenNewKeys(Map<String, @Nullable Object> assignment) {
-        Map<String, @Nullable Object> previewed = columns.previewed(assignment);
-        return (int) content.before().stream()
-                .filter(row -> target.key().stream()
-                        .anyMatch(part -> previewed.containsKey(part)
-                                && !columns.get(part).isSame(previewed.get(part), row.get(part))))
-                .count();
+    /** Returns how many of the chosen rows an assignment has taken from their keys. */
+    private int givenNewKeys(Map<String, @Nullable Object> assignment) throws SQLException {
+        return Collections.disjoint(target.key(), assignment.keySet())
+                ? 0
+                : content.keys().size()
+                        - rows.read(target.key(), content.keys()).size();
     }
 
     /** Inserts row by row, since each may leave other columns to their defaults, and point to the one before. */

@@ -510,6 +510,37 @@ final class MySqlTwinPairsTest extends TwinPairs {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"id <= 0, false", "id >= 255, false", "id BETWEEN 0 AND 9, true", "id > 0, true"})
+    void aRangeThatLeavesOneKeyIsNotShownToThePlanner(String range, boolean served) {
+        TestDatabase database =
+                MARIADB.createDatabase("CREATE TABLE reports (id TINYINT UNSIGNED PRIMARY KEY, org INT)");
+        try (Caller caller = Ruled.by(database, Policy.open().rows("reports", "org = :tenant"))) {
+            String plan = caller.call("explain_select", "sql", "SELECT * FROM reports WHERE " + range)
+                    .toString();
+            assertThat(plan.contains("An index on id can serve")).isEqualTo(served);
+        }
+    }
+
+    @Test
+    void aViewWithASubqueryAndAnAlternativeShowsThePlannerNoCondition() {
+        TestDatabase database = MARIADB.createDatabase("""
+                CREATE TABLE admins (org INT, KEY (org)); INSERT INTO admins VALUES (1), (2);
+                CREATE TABLE reports (id INT PRIMARY KEY, org INT); INSERT INTO reports VALUES (1, 1), (2, 2);
+                CREATE VIEW tied AS SELECT id FROM reports WHERE org IN (SELECT org FROM admins);
+                CREATE VIEW either AS SELECT id FROM reports WHERE org = 1 OR org IN (SELECT org FROM admins)
+                """);
+        try (Caller caller =
+                Ruled.by(database, Policy.open().hideTables("reports").trustViews("tied", "either"))) {
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM tied WHERE id = 2")
+                            .toString())
+                    .contains("An index on id can serve");
+            assertThat(caller.call("explain_select", "sql", "SELECT * FROM either WHERE id = 2")
+                            .toString())
+                    .doesNotContain("An index on id can serve");
+        }
+    }
+
     @Test
     void aTableThatMayComeToHaveOneRowKeepsItsPartnerFromThePlanner() {
         TestDatabase database = MARIADB.createDatabase("""

@@ -500,6 +500,20 @@ final class WriteTwinsTest {
     }
 
     @Test
+    void aLongKeyThatStaysAsItIsCoversNoRowThatComesIntoView() {
+        String key = "a".repeat(70_000);
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE TABLE notes (id TEXT PRIMARY KEY, team INTEGER, org INTEGER);
+                INSERT INTO notes VALUES ('%s', 1, 1), ('other', 3, 2)
+                """.formatted(key));
+        String filter = "org = :tenant OR team IN (SELECT n.team FROM notes n WHERE n.org = :tenant)";
+        try (Editor editor = over(database, Policy.open().rows("notes", filter))) {
+            editor.cannotApply(FORBIDDEN, update("notes", "{`id`: `" + key + "`, `team`: 3}", "org = 1"));
+            editor.write(update("notes", "{`id`: `short`}", "org = 1"));
+        }
+    }
+
+    @Test
     void aDeferredKeyComparesNoGuessWithTheHiddenRowThatHasIt() {
         TestDatabase database = POSTGRES.createDatabase("""
                 CREATE TABLE cards (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, pin int, org int);

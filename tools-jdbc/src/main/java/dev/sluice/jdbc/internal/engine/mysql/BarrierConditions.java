@@ -5,6 +5,7 @@ import dev.sluice.jdbc.internal.relation.Comparability;
 import dev.sluice.jdbc.internal.relation.Field;
 import dev.sluice.jdbc.internal.sql.Syntax;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Spells the conditions that enter a barrier, for a planner that reads hidden rows. It counts an index's entries in a
@@ -53,9 +54,27 @@ final class BarrierConditions {
                 && switch (comparison.operator()) {
                     case "=", "IN", "IS NULL", "IS NOT NULL" -> true;
                     case "<", "<=", ">", ">=", "BETWEEN" ->
-                        column.family() == Comparability.TIME || (column.key() && column.isInteger());
+                        column.family() == Comparability.TIME
+                                || (column.key() && column.isInteger() && !leavesOneInteger(comparison));
                     default -> false;
                 };
+    }
+
+    /** MySQL makes an equality of a range that reaches just the least or greatest value of some type. In doubt it may. */
+    private static boolean leavesOneInteger(ColumnComparison range) {
+        List<Double> bounds = range.values().stream()
+                .map(value -> value.sql().replaceAll("[()']", ""))
+                .filter(digits -> digits.matches("-?\\d+"))
+                .map(Double::valueOf)
+                .toList();
+        if (bounds.size() < range.values().size()) {
+            return true;
+        }
+        double lower = range.operator().startsWith("<") ? Double.NEGATIVE_INFINITY : bounds.get(0);
+        double upper = range.operator().startsWith(">") ? Double.POSITIVE_INFINITY : bounds.get(bounds.size() - 1);
+        return upper <= 1
+                || IntStream.of(7, 8, 15, 16, 23, 24, 31, 32, 63, 64)
+                        .anyMatch(bits -> Math.abs(Math.pow(2, bits) - 1 - lower) <= 1);
     }
 
     /** In a list with a null, the year 20 would not be 2020, and a float would not be compared to its declared decimals. */

@@ -39,9 +39,10 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
         if (indexed.isEmpty() || beneath.isEmpty()) {
             return List.of();
         }
-        boolean pinned = filters.stream().anyMatch(PinnedColumns::hasConstantSubquery)
-                || mayBeConstant(beneath)
-                || dialect.readsRowInPlanning(session, select(table, isView ? "*" : "1", filters));
+        boolean pinned =
+                filters.stream().anyMatch(isView ? PinnedColumns::mayFoldInView : PinnedColumns::hasConstantSubquery)
+                        || mayBeConstant(beneath)
+                        || dialect.readsRowInPlanning(session, select(table, isView ? "*" : "1", filters));
         return pinned ? indexed : List.of();
     }
 
@@ -63,13 +64,20 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
             if (relation.kind() == Relation.Kind.DERIVED
                     ? derivations
                             .definitionOf(relation)
-                            .map(PinnedColumns::hasConstantSubquery)
+                            .map(PinnedColumns::mayFoldInView)
                             .orElse(true)
                     : directory.fields(relation).stream().noneMatch(Field::wholeInIndex)) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** A view's column may be a constant, so that even a subquery which is compared with it can decide an alternative. */
+    private static boolean mayFoldInView(Query query) {
+        return hasConstantSubquery(query)
+                || (query.blocks().size() > 1
+                        && hasAlternatives(query, query.blocks().get(0)));
     }
 
     /** Tells whether some subquery is not tied to the rows around it, or has alternatives, one of which could untie it. */
