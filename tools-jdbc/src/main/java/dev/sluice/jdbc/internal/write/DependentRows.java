@@ -45,9 +45,10 @@ final class DependentRows {
      * @param rows the SELECT of its visible rows
      * @param key its primary key, or nothing if it has none or a child table could repeat one
      * @param indirect whether it does so through a view or a function, which may give columns other names
+     * @param plain whether every part of the filter is known to read only the columns that it names
      * @param security the database's own row security on it, as it binds the reader
      */
-    record Dependent(TableName name, String rows, List<String> key, boolean indirect, String security) {
+    record Dependent(TableName name, String rows, List<String> key, boolean indirect, boolean plain, String security) {
         @Override
         public String toString() {
             return name.toString();
@@ -84,7 +85,12 @@ final class DependentRows {
                             ? List.of()
                             : view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
                     dependents.add(new Dependent(
-                            table.name(), rows.get(), key, indirect, security.getOrDefault(table.name(), "")));
+                            table.name(),
+                            rows.get(),
+                            key,
+                            indirect,
+                            !view.mayFailOnARow(table.name()),
+                            security.getOrDefault(table.name(), "")));
                 }
             }
         }
@@ -131,11 +137,12 @@ final class DependentRows {
         for (Dependent table : dependents) {
             String filter = filterOf(table.rows());
             FilterShape shape = new FilterShape(filter, target.engine().policy().syntax());
-            if (!updates()
+            boolean moves = !updates()
                     || table.indirect()
                     || !shape.namesAllThatItReads(target.real())
-                    || SqlMentions.hasAny(filter, changed)) {
-                if (shape.readsClock()) {
+                    || SqlMentions.hasAny(filter, changed);
+            if (moves || !table.plain()) {
+                if (moves && shape.readsClock()) {
                     throw target.refusal("a filter reads these rows together with the clock, so they could bring others"
                             + " into this account's view later");
                 } else if (!security.getOrDefault(table.name(), table.security())
@@ -144,7 +151,7 @@ final class DependentRows {
                             + " into view. An operator can give it the reader's policies");
                 }
                 String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
-                boolean counts = !updates() && !table.indirect() && shape.isMonotonic();
+                boolean counts = !updates() && !table.indirect() && table.plain() && shape.isMonotonic();
                 String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";
                 tables.add(new Baseline(
                         query,

@@ -47,7 +47,11 @@ final class FilterShape {
                         table -> Stream.concat(Stream.of(table.name().last()), table.alias().map(Alias::name).stream()))
                 .map(name -> Words.fold(name.value()))
                 .collect(Collectors.toSet());
-        return !passesRowToFunction(written)
+        boolean namesJoin = query.blocks().stream()
+                .flatMap(block -> block.allItems().stream())
+                .anyMatch(item -> !item.nested().isEmpty() && item.alias().isPresent());
+        return !namesJoin
+                && !passesRowToFunction(written)
                 && query.tokens().stream().noneMatch(token -> UNNAMED_COLUMNS.contains(Words.lower(token.value())))
                 && tables.stream()
                         .allMatch(table -> table.place() == TableReference.Place.FROM
@@ -77,7 +81,10 @@ final class FilterShape {
     /** Tells whether it may become true of a row with no write at all. */
     boolean readsClock() {
         return query.tokens().stream()
-                        .anyMatch(token -> CLOCK.matcher(token.value()).matches())
+                        .flatMap(token -> token.kind() == Token.Kind.STRING
+                                ? Stream.of(token.value().split("\\P{L}+"))
+                                : Stream.of(token.value()))
+                        .anyMatch(word -> CLOCK.matcher(word).matches())
                 || query.calls().stream()
                         .anyMatch(call -> CLOCK_BY_DEFAULT.contains(
                                 Words.lower(call.name().simple())));

@@ -5,6 +5,8 @@ import static java.util.function.Predicate.not;
 
 import dev.sluice.access.Grant;
 import dev.sluice.access.WriteOperation;
+import dev.sluice.internal.text.Json;
+import dev.sluice.internal.text.Sha256;
 import dev.sluice.internal.text.Texts;
 import dev.sluice.jdbc.internal.catalog.ForeignKey;
 import dev.sluice.jdbc.internal.connection.Source;
@@ -18,6 +20,7 @@ import dev.sluice.result.ErrorCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -101,8 +104,10 @@ final class StepWriter {
                 dependents.requireNoneAdopted(values.size());
             }
             case UPDATE -> {
+                Set<String> left = storedKeys(values.get(0));
                 update(writes, values.get(0));
-                dependents.requireNoneAdopted(givenNewKeys(values.get(0)));
+                left.removeAll(storedKeys(values.get(0)));
+                dependents.requireNoneAdopted(left.size());
             }
             case DELETE -> {
                 content.before().forEach(this::keepKey);
@@ -112,12 +117,13 @@ final class StepWriter {
         }
     }
 
-    /** Returns how many of the chosen rows an assignment has taken from their keys. */
-    private int givenNewKeys(Map<String, @Nullable Object> assignment) throws SQLException {
-        return Collections.disjoint(target.key(), assignment.keySet())
-                ? 0
-                : content.keys().size()
-                        - rows.read(target.key(), content.keys()).size();
+    /** Returns the chosen keys that rows have now, exactly as they are stored, or none unless an assignment sets a key. */
+    private Set<String> storedKeys(Map<String, @Nullable Object> assignment) throws SQLException {
+        Set<String> keys = new HashSet<>();
+        if (target.restricted() && !Collections.disjoint(target.key(), assignment.keySet())) {
+            rows.read(target.key(), content.keys()).forEach(key -> keys.add(Sha256.hex(Json.bytes(key))));
+        }
+        return keys;
     }
 
     /** Inserts row by row, since each may leave other columns to their defaults, and point to the one before. */

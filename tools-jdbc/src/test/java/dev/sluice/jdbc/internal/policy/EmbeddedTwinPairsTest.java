@@ -4,6 +4,7 @@ import static dev.sluice.jdbc.testing.TestEngines.DUCKDB;
 import static dev.sluice.jdbc.testing.TestEngines.H2_IN_MEMORY;
 import static dev.sluice.jdbc.testing.TestEngines.SQLITE;
 import static dev.sluice.result.ErrorCode.FORBIDDEN;
+import static dev.sluice.result.ErrorCode.FUNCTION_NOT_ALLOWED;
 import static dev.sluice.result.ErrorCode.NOT_FOUND;
 import static dev.sluice.result.ErrorCode.POLICY_ERROR;
 import static dev.sluice.result.ErrorCode.SQL_ERROR;
@@ -325,6 +326,31 @@ final class EmbeddedTwinPairsTest extends TwinPairs {
         try (Caller caller = Ruled.by(database, Policy.open().hideTables("vault"))) {
             assertThat(caller.rows("SELECT * FROM items")).isEqualTo("[[1,2]]");
             caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM listed");
+        }
+    }
+
+    @Test
+    void noSyntaxReachesAMacroThatReplacesABuiltIn() {
+        TestDatabase database = DUCKDB.createDatabase("""
+                CREATE TABLE vault AS SELECT 7 AS pin; CREATE MACRO date_part(a, b) AS (SELECT max(pin) FROM vault)
+                """);
+        Policy policy = Policy.open().hideTables("vault");
+        String sql = "SELECT EXTRACT(year FROM DATE '2020-01-01')";
+        try (Caller caller = Ruled.by(database, policy);
+                Caller trusting = Ruled.by(database, policy.allowFunctions("date_part"))) {
+            caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", sql);
+            assertThat(trusting.rows(sql)).isEqualTo("[[7]]");
+        }
+    }
+
+    @Test
+    void aSearchIndexWhoseContentIsNamedInSeveralTokensIsHidden() {
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE TABLE pub (body TEXT); CREATE TABLE "pub-vault" (body TEXT);
+                CREATE VIRTUAL TABLE found USING fts4(body, content=pub-vault)
+                """);
+        try (Caller caller = Ruled.by(database, Policy.open().hideTables("pub-vault"))) {
+            caller.refused(NOT_FOUND, "run_select", "sql", "SELECT * FROM found");
         }
     }
 }

@@ -523,12 +523,13 @@ final class MySqlTwinPairsTest extends TwinPairs {
     }
 
     @Test
-    void aViewWithASubqueryAndAnAlternativeShowsThePlannerNoCondition() {
+    void aViewWithASubqueryAtAnyDepthShowsThePlannerNoCondition() {
         TestDatabase database = MARIADB.createDatabase("""
                 CREATE TABLE admins (org INT, KEY (org)); INSERT INTO admins VALUES (1), (2);
                 CREATE TABLE reports (id INT PRIMARY KEY, org INT); INSERT INTO reports VALUES (1, 1), (2, 2);
-                CREATE VIEW tied AS SELECT id FROM reports WHERE org IN (SELECT org FROM admins);
-                CREATE VIEW either AS SELECT id FROM reports WHERE org = 1 OR org IN (SELECT org FROM admins)
+                CREATE VIEW tied AS SELECT id FROM reports JOIN admins USING (org);
+                CREATE VIEW marked AS SELECT id, org, org IN (SELECT org FROM admins) AS is_admin FROM reports;
+                CREATE VIEW either AS SELECT id FROM marked WHERE org = 1 OR is_admin
                 """);
         try (Caller caller =
                 Ruled.by(database, Policy.open().hideTables("reports").trustViews("tied", "either"))) {

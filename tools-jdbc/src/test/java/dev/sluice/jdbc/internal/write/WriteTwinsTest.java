@@ -480,7 +480,8 @@ final class WriteTwinsTest {
             strings = {
                 "id IN (SELECT shown FROM api.links)",
                 "id IN (SELECT links(1))",
-                "id IN (SELECT l.target FROM links l)"
+                "id IN (SELECT l.target FROM links l)",
+                "id IN (SELECT j.target FROM (links JOIN (SELECT 1) one ON true) j (n, target) WHERE now() > 'epoch')"
             })
     void noNameHidesThatAFilterReadsWhatIsWritten(String filter) {
         TestDatabase database = POSTGRES.createDatabase("""
@@ -503,13 +504,27 @@ final class WriteTwinsTest {
     void aLongKeyThatStaysAsItIsCoversNoRowThatComesIntoView() {
         String key = "a".repeat(70_000);
         TestDatabase database = SQLITE.createDatabase("""
-                CREATE TABLE notes (id TEXT PRIMARY KEY, team INTEGER, org INTEGER);
+                CREATE TABLE notes (id TEXT COLLATE NOCASE PRIMARY KEY, team INTEGER, org INTEGER);
                 INSERT INTO notes VALUES ('%s', 1, 1), ('other', 3, 2)
                 """.formatted(key));
         String filter = "org = :tenant OR team IN (SELECT n.team FROM notes n WHERE n.org = :tenant)";
         try (Editor editor = over(database, Policy.open().rows("notes", filter))) {
             editor.cannotApply(FORBIDDEN, update("notes", "{`id`: `" + key + "`, `team`: 3}", "org = 1"));
             editor.write(update("notes", "{`id`: `short`}", "org = 1"));
+            editor.write(update("notes", "{`id`: `SHORT`}", "org = 1"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"SELECT l.count FROM links l", "SELECT id FROM links WHERE since < timestamptz 'today 09:00'"})
+    void noSpellingHidesAnAggregateOrTheClock(String subquery) {
+        TestDatabase database = POSTGRES.createDatabase("""
+                CREATE TABLE links (id int PRIMARY KEY, since timestamptz); INSERT INTO links VALUES (1, '2020-01-01');
+                CREATE TABLE docs (id int PRIMARY KEY); INSERT INTO docs VALUES (1), (2)
+                """);
+        try (Editor editor = over(database, Policy.open().rows("docs", "id IN (" + subquery + ")"))) {
+            editor.cannotApply(FORBIDDEN, insert("links", "{`id`: 2, `since`: `2999-01-01T00:00:00Z`}"));
         }
     }
 

@@ -13,7 +13,24 @@ final class DuckDbMacros {
             SELECT DISTINCT function_name, concat(' ', macro_definition) FROM system.main.duckdb_functions() WHERE NOT internal
             """;
 
+    private static final String OVERRIDING = """
+            SELECT lower(function_name) FROM system.main.duckdb_functions()
+            WHERE internal OR schema_name IN ('main', current_schema())
+            GROUP BY 1 HAVING bool_or(internal) AND bool_or(NOT internal) ORDER BY 1
+            """;
+
     private DuckDbMacros() {}
+
+    /** Returns the macros that have a built-in function's name. Syntax reaches them unnamed, as EXTRACT does date_part. */
+    static List<String> overriding(Lookup lookup) throws SQLException {
+        Map<String, List<String>> remembered = lookup.remembered(OVERRIDING);
+        List<String> names = remembered.get(OVERRIDING);
+        if (names == null) {
+            names = lookup.rows(OVERRIDING).stream().map(row -> row.get(0)).toList();
+            remembered.put(OVERRIDING, names);
+        }
+        return names;
+    }
 
     /** Returns the definition of every macro by its name, both in lower case. */
     static Map<String, String> definitions(Lookup lookup) throws SQLException {

@@ -107,7 +107,21 @@ public final class DuckDbRules implements SqlRules {
                 checkBuiltIn(name, call.inFrom(), clearance, lookup);
             }
         }
+        if (mayHoldMacros && clearance.restricted()) {
+            refuseOverridingMacros(clearance, lookup);
+        }
         DuckDbParserCheck.check(query, clearance, lookup);
+    }
+
+    private static void refuseOverridingMacros(Clearance clearance, Lookup lookup) throws SQLException {
+        for (String macro : DuckDbMacros.overriding(lookup)) {
+            if (!clearance.allows("main", macro)) {
+                throw new ToolException(
+                        ErrorCode.FUNCTION_NOT_ALLOWED,
+                        "A macro of this database replaces the built-in " + Texts.quote(macro)
+                                + ", so any query could call it. An operator can drop it, or list it under functions.");
+            }
+        }
     }
 
     private static void checkBuiltIn(String name, boolean inFrom, Clearance clearance, Lookup lookup)

@@ -102,15 +102,24 @@ final class SqliteDefinition {
         return switch (module) {
             case "rtree", "rtree_i32", "geopoly" -> Optional.of(List.of());
             case "fts5vocab", "fts4aux" ->
-                arguments.stream().findFirst().map(first -> List.of(first.get(0).value()));
+                arguments.stream().findFirst().flatMap(first -> tablesNamedBy(List.of(first)));
             case "fts3", "fts4", "fts5" ->
-                Optional.of(arguments.stream()
+                tablesNamedBy(arguments.stream()
                         .filter(SqliteDefinition::namesContent)
-                        .map(argument -> argument.get(2).value())
-                        .filter(table -> !table.isEmpty())
+                        .map(argument -> argument.subList(2, argument.size()))
                         .toList());
             default -> Optional.empty();
         };
+    }
+
+    /** A module takes all of a value's text for a name, so one of several tokens cannot be told. */
+    private static Optional<List<String>> tablesNamedBy(List<List<Token>> values) {
+        return Optional.of(values)
+                .filter(all -> all.stream().allMatch(value -> value.size() == 1))
+                .map(all -> all.stream()
+                        .map(value -> value.get(0).value())
+                        .filter(table -> !table.isEmpty())
+                        .toList());
     }
 
     /** FTS5 takes any beginning of an option's name for the whole. */

@@ -58,13 +58,13 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
                 .toList();
     }
 
-    /** Whether these are read beforehand depends on their rows, so no plan of today can tell. */
+    /** Whether a small table or a view's subquery is read beforehand depends on its rows, so no plan of today can tell. */
     private boolean mayBeConstant(Set<Relation> relations) throws SQLException {
         for (Relation relation : relations) {
             if (relation.kind() == Relation.Kind.DERIVED
                     ? derivations
                             .definitionOf(relation)
-                            .map(PinnedColumns::mayFoldInView)
+                            .map(view -> view.blocks().size() > 1)
                             .orElse(true)
                     : directory.fields(relation).stream().noneMatch(Field::wholeInIndex)) {
                 return true;
@@ -92,6 +92,7 @@ record PinnedColumns(Directory directory, Derivations derivations, PolicyDialect
         return query.tokens(block.span()).stream()
                 .anyMatch(token -> token.is("OR")
                         || token.is("!")
+                        || token.is("FALSE")
                         || (token.is("NOT") && !query.before(token.start()).is("IS")));
     }
 
