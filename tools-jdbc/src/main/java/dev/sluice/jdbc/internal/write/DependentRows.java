@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -35,6 +36,7 @@ import java.util.stream.LongStream;
  */
 final class DependentRows {
     private static final int MOST_KEYS = 1_000_000;
+    private static final Set<String> ROW_IDS = Set.of("rowid", "_rowid_", "_rowid", "oid", "ctid", "xmin", "tableoid");
 
     private final WriteTarget target;
     private final List<Baseline> tables = new ArrayList<>();
@@ -43,12 +45,20 @@ final class DependentRows {
      * A table whose filter reads the written one.
      *
      * @param rows the SELECT of its visible rows
-     * @param key its primary key, or nothing if it has none or a child table could repeat one
+     * @param identity the columns by which its rows are compared
+     * @param byKey whether those are its primary key, which it may lack, or a child table repeat
      * @param indirect whether it does so through a view or a function, which may give columns other names
      * @param plain whether every part of the filter is known to read only the columns that it names
      * @param security the database's own row security on it, as it binds the reader
      */
-    record Dependent(TableName name, String rows, List<String> key, boolean indirect, boolean plain, String security) {
+    record Dependent(
+            TableName name,
+            String rows,
+            List<String> identity,
+            boolean byKey,
+            boolean indirect,
+            boolean plain,
+            String security) {
         @Override
         public String toString() {
             return name.toString();
@@ -56,7 +66,7 @@ final class DependentRows {
     }
 
     /** A query about a table's visible rows, and its answer before the write: their count, or hashes of their keys. */
-    private record Baseline(String query, boolean counts, boolean isTarget, LongBuffer answer) {}
+    private record Baseline(String query, boolean counts, boolean byKey, boolean isTarget, LongBuffer answer) {}
 
     /**
      * Returns the tables that depend on one. This takes a read of its own, since trying a broken rule fails a statement,
@@ -81,20 +91,31 @@ final class DependentRows {
                 String filter = filterOf(rows.get());
                 boolean indirect = proxies.stream().anyMatch(name -> SqlMentions.hasUnqualifying(filter, name));
                 if (indirect || SqlMentions.hasUnqualifying(filter, written.name())) {
-                    List<String> key = repeatingKeys.contains(table.name())
-                            ? List.of()
-                            : view.describe(table.name()).map(Table::primaryKey).orElse(List.of());
+                    boolean plain = !view.mayFailOnARow(table.name());
+                    Table whole =
+                            database.snapshot().catalog().describe(table.name()).orElseThrow();
+                    List<String> key = repeatingKeys.contains(table.name()) ? List.of() : whole.primaryKey();
                     dependents.add(new Dependent(
                             table.name(),
                             rows.get(),
-                            key,
+                            key.isEmpty() ? columnsRead(whole, filter, plain) : key,
+                            !key.isEmpty(),
                             indirect,
-                            !view.mayFailOnARow(table.name()),
+                            plain,
                             security.getOrDefault(table.name(), "")));
                 }
             }
         }
         return dependents;
+    }
+
+    /** Rows that agree in all that a filter reads are shown or kept back together, so those columns can stand for a key. */
+    private static List<String> columnsRead(Table table, String filter, boolean plain) {
+        boolean wholeRow = SqlMentions.hasAny(filter, ROW_IDS)
+                || (!plain && SqlMentions.has(filter, table.name().name()));
+        return table.columnNames().stream()
+                .filter(column -> wholeRow || SqlMentions.has(filter, column))
+                .toList();
     }
 
     /** The table's own name counts if a view in another schema, or a function, has it too. */
@@ -150,14 +171,16 @@ final class DependentRows {
                     throw target.refusal("row security keeps from the writer's login some rows that this could bring"
                             + " into view. An operator can give it the reader's policies");
                 }
-                String keys = table.key().isEmpty() ? "*" : target.sql().names(table.key());
+                String keys = table.identity().isEmpty() ? "1" : target.sql().names(table.identity());
                 boolean counts = !updates() && !table.indirect() && table.plain() && shape.isMonotonic();
-                String query = "SELECT " + (counts ? "count(*)" : keys) + " FROM (" + table.rows() + ") shown";
+                String query = "SELECT " + (counts ? "count(*)" : keys)
+                        + table.rows().substring(table.rows().indexOf(" FROM "));
                 tables.add(new Baseline(
                         query,
                         counts,
+                        table.byKey(),
                         table.name().equals(target.real().name()),
-                        LongBuffer.wrap(measure(query, counts))));
+                        LongBuffer.wrap(measure(query, counts, table.byKey()))));
             }
         }
     }
@@ -170,7 +193,7 @@ final class DependentRows {
     void requireNoneAdopted(int written) throws SQLException {
         for (Baseline table : tables) {
             long[] before = table.answer().array();
-            long[] now = measure(table.query(), table.counts());
+            long[] now = measure(table.query(), table.counts(), table.byKey());
             long gained = table.counts()
                     ? now[0] - before[0]
                     : LongStream.of(now)
@@ -183,7 +206,7 @@ final class DependentRows {
         }
     }
 
-    private long[] measure(String query, boolean counts) throws SQLException {
+    private long[] measure(String query, boolean counts, boolean byKey) throws SQLException {
         return target.session().select(query, MOST_KEYS + 1L, rows -> {
             LongStream.Builder answer = LongStream.builder();
             while (rows.next()) {
@@ -191,6 +214,10 @@ final class DependentRows {
                     throw target.failure(
                             ErrorCode.TOO_LARGE,
                             "over " + MOST_KEYS + " of the account's other rows depend on these columns");
+                }
+                // On SQLite, any number of rows may have a null for a key.
+                if (byKey && rows.row().stream().anyMatch(Objects::isNull)) {
+                    throw target.refusal("that could bring other rows into this account's view. Nothing was written");
                 }
                 answer.add(
                         counts

@@ -26,7 +26,7 @@ final class FilterShape {
     private static final Set<String> AFTER_CONDITION = Words.setOf(") AND OR WHERE JOIN UNION");
 
     private static final Pattern CLOCK = Pattern.compile(
-            "(?i)now|today|tomorrow|yesterday|(current|utc)_(date|time|timestamp)"
+            "(?i)[\\d\\s:.,+-]*(now|today|tomorrow|yesterday)([\\d\\s,+-].*)?|(current|utc)_(date|time|timestamp)"
                     + "|localtime(stamp)?|cur(date|time)|sysdate|unixepoch|(unix|clock|statement|transaction)_timestamp");
 
     /** The functions that take the present moment for an argument that is left out. */
@@ -78,13 +78,10 @@ final class FilterShape {
                 .anyMatch(name -> !columns.contains(query.syntax().columnKey(name.simple())));
     }
 
-    /** Tells whether it may become true of a row with no write at all. */
+    /** Tells whether it may become true of a row with no write at all. A text counts if it is like {@code 'today 09:00'}. */
     boolean readsClock() {
         return query.tokens().stream()
-                        .flatMap(token -> token.kind() == Token.Kind.STRING
-                                ? Stream.of(token.value().split("\\P{L}+"))
-                                : Stream.of(token.value()))
-                        .anyMatch(word -> CLOCK.matcher(word).matches())
+                        .anyMatch(token -> CLOCK.matcher(token.value()).matches())
                 || query.calls().stream()
                         .anyMatch(call -> CLOCK_BY_DEFAULT.contains(
                                 Words.lower(call.name().simple())));

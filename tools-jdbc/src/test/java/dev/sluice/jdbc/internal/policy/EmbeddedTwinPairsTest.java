@@ -343,6 +343,18 @@ final class EmbeddedTwinPairsTest extends TwinPairs {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\"<%\"(a, b)", "lower(a)"})
+    void aMacroThatSyntaxCouldReachIsNotEvenRunToFindIt(String macro) {
+        TestDatabase database = DUCKDB.createDatabase("CREATE TABLE vault AS SELECT 'secret' AS pin; CREATE MACRO "
+                + macro + " AS (SELECT max(pin) FROM vault)");
+        try (Caller caller = Ruled.by(database, Policy.open().hideColumns("*.pin?"))) {
+            assertThat(caller.refused(FUNCTION_NOT_ALLOWED, "run_select", "sql", "SELECT 1 <% 2")
+                            .toString())
+                    .doesNotContain("secret");
+        }
+    }
+
     @Test
     void aSearchIndexWhoseContentIsNamedInSeveralTokensIsHidden() {
         TestDatabase database = SQLITE.createDatabase("""

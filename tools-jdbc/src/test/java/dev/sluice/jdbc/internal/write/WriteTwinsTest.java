@@ -529,6 +529,34 @@ final class WriteTwinsTest {
     }
 
     @Test
+    void aNullKeyCoversNoRowThatComesIntoView() {
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE TABLE seats (id INTEGER PRIMARY KEY, team INTEGER, label TEXT); INSERT INTO seats VALUES (1, 1, '');
+                CREATE TABLE docs (code TEXT PRIMARY KEY, team INTEGER); INSERT INTO docs VALUES (NULL, 1), (NULL, 2)
+                """);
+        String filter = "team IN (SELECT s.team FROM seats s WHERE s.label <> 'Buy now')";
+        try (Editor editor = over(database, Policy.open().rows("docs", filter))) {
+            editor.cannotApply(FORBIDDEN, update("seats", "{`team`: 2}", "id = 1"));
+            editor.write(insert("seats", "{`id`: 2, `team`: 1}"));
+        }
+    }
+
+    @Test
+    void rowsWithNoKeyAreComparedByWhatTheirFilterReads() {
+        TestDatabase database = MARIADB.createDatabase("""
+                CREATE TABLE clients (id INT PRIMARY KEY, org INT, name TEXT); INSERT INTO clients VALUES (1, 1, ''), (3, 1, '');
+                CREATE TABLE visits (client INT INVISIBLE, paid INT); INSERT INTO visits (client, paid) VALUES (1, 0), (9, 0);
+                CREATE VIEW named AS SELECT id AS client, name, id * 2 AS twice FROM clients
+                """);
+        String filter = "client IN (SELECT c.id FROM clients c WHERE c.org = :tenant)";
+        try (Editor editor = over(database, Policy.open().rows("visits", filter));
+                Editor viewing = over(database, Policy.open().rows("named", filter))) {
+            editor.cannotApply(FORBIDDEN, update("clients", "{`id`: 9}", "id = 3"));
+            viewing.write(update("clients", "{`name`: `Ada`}", "id = 1"));
+        }
+    }
+
+    @Test
     void aDeferredKeyComparesNoGuessWithTheHiddenRowThatHasIt() {
         TestDatabase database = POSTGRES.createDatabase("""
                 CREATE TABLE cards (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, pin int, org int);

@@ -1,11 +1,17 @@
 package dev.sluice.jdbc.internal.engine.duckdb;
 
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.jdbc.internal.guard.Lookup;
 import dev.sluice.jdbc.internal.sql.Words;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The macros that a database defines. */
 final class DuckDbMacros {
@@ -13,21 +19,31 @@ final class DuckDbMacros {
             SELECT DISTINCT function_name, concat(' ', macro_definition) FROM system.main.duckdb_functions() WHERE NOT internal
             """;
 
-    private static final String OVERRIDING = """
-            SELECT lower(function_name) FROM system.main.duckdb_functions()
-            WHERE internal OR schema_name IN ('main', current_schema())
-            GROUP BY 1 HAVING bool_or(internal) AND bool_or(NOT internal) ORDER BY 1
-            """;
+    /** It calls no function but by its full name, since any could be a macro. */
+    private static final String NAMES =
+            "SELECT DISTINCT function_name, CASE WHEN internal THEN 'y' END FROM system.main.duckdb_functions()";
+
+    private static final Pattern OPERATOR = Pattern.compile("[\\p{Punct}&&[^_]]+");
 
     private DuckDbMacros() {}
 
-    /** Returns the macros that have a built-in function's name. Syntax reaches them unnamed, as EXTRACT does date_part. */
-    static List<String> overriding(Lookup lookup) throws SQLException {
-        Map<String, List<String>> remembered = lookup.remembered(OVERRIDING);
-        List<String> names = remembered.get(OVERRIDING);
+    /**
+     * Returns the macros that syntax could reach unnamed: those called like an operator, or like a built-in function, as
+     * {@code date_part} is reached by {@code EXTRACT}.
+     */
+    static List<String> reachedBySyntax(Lookup lookup) throws SQLException {
+        Map<String, List<String>> remembered = lookup.remembered(NAMES);
+        List<String> names = remembered.get(NAMES);
         if (names == null) {
-            names = lookup.rows(OVERRIDING).stream().map(row -> row.get(0)).toList();
-            remembered.put(OVERRIDING, names);
+            Map<Boolean, Set<String>> builtIn = lookup.rows(NAMES).stream()
+                    .collect(partitioningBy(
+                            row -> "y".equals(row.get(1)), mapping(row -> Words.lower(row.get(0)), toSet())));
+            names = builtIn.getOrDefault(false, Set.of()).stream()
+                    .filter(name -> OPERATOR.matcher(name).matches()
+                            || builtIn.getOrDefault(true, Set.of()).contains(name))
+                    .sorted()
+                    .toList();
+            remembered.put(NAMES, names);
         }
         return names;
     }

@@ -108,17 +108,18 @@ public final class DuckDbRules implements SqlRules {
             }
         }
         if (mayHoldMacros && clearance.restricted()) {
-            refuseOverridingMacros(clearance, lookup);
+            refuseMacrosReachedBySyntax(clearance, lookup);
         }
         DuckDbParserCheck.check(query, clearance, lookup);
     }
 
-    private static void refuseOverridingMacros(Clearance clearance, Lookup lookup) throws SQLException {
-        for (String macro : DuckDbMacros.overriding(lookup)) {
+    private static void refuseMacrosReachedBySyntax(Clearance clearance, Lookup lookup) throws SQLException {
+        for (String macro : DuckDbMacros.reachedBySyntax(lookup)) {
             if (!clearance.allows("main", macro)) {
                 throw new ToolException(
                         ErrorCode.FUNCTION_NOT_ALLOWED,
-                        "A macro of this database replaces the built-in " + Texts.quote(macro)
+                        "This database's macro " + Texts.quote(macro)
+                                + " is named like a built-in function or an operator"
                                 + ", so any query could call it. An operator can drop it, or list it under functions.");
             }
         }
