@@ -39,7 +39,8 @@
  *       is let in unless that cannot fail either: {@code Fallibility} must have read all of it as a small language of
  *       typed comparisons. Then they only drop rows, and what leaves the barrier depends on visible rows alone.
  *       <p>This step alone rests on knowing each engine. Its {@code PolicyDialect} says which types compare without
- *       failing, which sorts and searches are safe, and which conditions the planner may be shown. A gap in
+ *       failing, which sorts and searches are safe, and which conditions the planner may be shown. {@code
+ *       PinnedColumns} keeps from it any that it could hold against a value that it reads beforehand. A gap in
  *       that knowledge is a leak, so {@code FallibilityTest} holds the comparisons against the engines.
  *   <li><b>Order tells nothing.</b> {@code Replacements} sorts the rows inside a barrier by what is visible. It spares only
  *       a plain scan: of one table, with no secret column in an index or in the filter.

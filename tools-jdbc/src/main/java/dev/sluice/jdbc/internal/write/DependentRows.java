@@ -6,6 +6,7 @@ import dev.sluice.access.WriteOperation;
 import dev.sluice.internal.text.Json;
 import dev.sluice.internal.text.Sha256;
 import dev.sluice.jdbc.internal.catalog.Table;
+import dev.sluice.jdbc.internal.catalog.TableKind;
 import dev.sluice.jdbc.internal.catalog.TableName;
 import dev.sluice.jdbc.internal.catalog.TableSummary;
 import dev.sluice.jdbc.internal.dialect.WriteDialect;
@@ -17,6 +18,7 @@ import java.nio.LongBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,12 +43,19 @@ final class DependentRows {
     private final WriteTarget target;
     private final List<Baseline> tables = new ArrayList<>();
 
+    /** How a table's rows are told apart, before and after a write. */
+    enum Comparison {
+        BY_KEY,
+        BY_VALUES,
+        /** Only by a hidden or masked value that the write may change, so that the outcome would tell whether it did. */
+        WOULD_TELL
+    }
+
     /**
      * A table whose filter reads the written one.
      *
      * @param rows the SELECT of its visible rows
      * @param identity the columns by which its rows are compared
-     * @param byKey whether those are its primary key, which it may lack, or a child table repeat
      * @param indirect whether it does so through a view or a function, which may give columns other names
      * @param plain whether every part of the filter is known to read only the columns that it names
      * @param security the database's own row security on it, as it binds the reader
@@ -55,7 +64,7 @@ final class DependentRows {
             TableName name,
             String rows,
             List<String> identity,
-            boolean byKey,
+            Comparison comparison,
             boolean indirect,
             boolean plain,
             String security) {
@@ -94,12 +103,18 @@ final class DependentRows {
                     boolean plain = !view.mayFailOnARow(table.name());
                     Table whole =
                             database.snapshot().catalog().describe(table.name()).orElseThrow();
-                    List<String> key = repeatingKeys.contains(table.name()) ? List.of() : whole.primaryKey();
+                    boolean byKey = !whole.primaryKey().isEmpty()
+                            && !repeatingKeys.contains(table.name())
+                            && (table.name().equals(written) || !hasNullableKey(whole));
+                    List<String> identity = byKey ? whole.primaryKey() : columnsRead(whole, filter, plain);
+                    Set<String> secret = new HashSet<>(view.hiddenColumns(table.name()));
+                    secret.addAll(view.maskedColumns(table.name()));
+                    boolean tells = proxies.contains(table.name().name()) && !Collections.disjoint(identity, secret);
                     dependents.add(new Dependent(
                             table.name(),
                             rows.get(),
-                            key.isEmpty() ? columnsRead(whole, filter, plain) : key,
-                            !key.isEmpty(),
+                            identity,
+                            byKey ? Comparison.BY_KEY : tells ? Comparison.WOULD_TELL : Comparison.BY_VALUES,
                             indirect,
                             plain,
                             security.getOrDefault(table.name(), "")));
@@ -111,11 +126,21 @@ final class DependentRows {
 
     /** Rows that agree in all that a filter reads are shown or kept back together, so those columns can stand for a key. */
     private static List<String> columnsRead(Table table, String filter, boolean plain) {
-        boolean wholeRow = SqlMentions.hasAny(filter, ROW_IDS)
-                || (!plain && SqlMentions.has(filter, table.name().name()));
-        return table.columnNames().stream()
-                .filter(column -> wholeRow || SqlMentions.has(filter, column))
+        List<String> named = table.columnNames().stream()
+                .filter(column -> SqlMentions.has(filter, column))
                 .toList();
+        // Only a stored table has columns that its description lacks.
+        boolean mayReadOthers = named.isEmpty()
+                || SqlMentions.hasAny(filter, ROW_IDS)
+                || (!plain
+                        && (table.kind() == TableKind.TABLE
+                                || SqlMentions.has(filter, table.name().name())));
+        return mayReadOthers ? table.columnNames() : named;
+    }
+
+    private static boolean hasNullableKey(Table table) {
+        return table.columns().stream()
+                .anyMatch(column -> column.nullable() && table.primaryKey().contains(column.name()));
     }
 
     /** The table's own name counts if a view in another schema, or a function, has it too. */
@@ -171,16 +196,20 @@ final class DependentRows {
                     throw target.refusal("row security keeps from the writer's login some rows that this could bring"
                             + " into view. An operator can give it the reader's policies");
                 }
-                String keys = table.identity().isEmpty() ? "1" : target.sql().names(table.identity());
+                String keys = target.sql().names(table.identity());
                 boolean counts = !updates() && !table.indirect() && table.plain() && shape.isMonotonic();
+                if (!counts && table.comparison() == Comparison.WOULD_TELL) {
+                    throw target.refusal("whether that brings other rows into this account's view cannot be checked");
+                }
+                boolean byKey = table.comparison() == Comparison.BY_KEY;
                 String query = "SELECT " + (counts ? "count(*)" : keys)
                         + table.rows().substring(table.rows().indexOf(" FROM "));
                 tables.add(new Baseline(
                         query,
                         counts,
-                        table.byKey(),
+                        byKey,
                         table.name().equals(target.real().name()),
-                        LongBuffer.wrap(measure(query, counts, table.byKey()))));
+                        LongBuffer.wrap(measure(query, counts, byKey))));
             }
         }
     }

@@ -26,7 +26,7 @@ final class FilterShape {
     private static final Set<String> AFTER_CONDITION = Words.setOf(") AND OR WHERE JOIN UNION");
 
     private static final Pattern CLOCK = Pattern.compile(
-            "(?i)[\\d\\s:.,+-]*(now|today|tomorrow|yesterday)([\\d\\s,+-].*)?|(current|utc)_(date|time|timestamp)"
+            "(?i)now|today|tomorrow|yesterday|(current|utc)_(date|time|timestamp)"
                     + "|localtime(stamp)?|cur(date|time)|sysdate|unixepoch|(unix|clock|statement|transaction)_timestamp");
 
     /** The functions that take the present moment for an argument that is left out. */
@@ -78,13 +78,21 @@ final class FilterShape {
                 .anyMatch(name -> !columns.contains(query.syntax().columnKey(name.simple())));
     }
 
-    /** Tells whether it may become true of a row with no write at all. A text counts if it is like {@code 'today 09:00'}. */
+    /** Tells whether it may become true of a row with no write at all. */
     boolean readsClock() {
         return query.tokens().stream()
-                        .anyMatch(token -> CLOCK.matcher(token.value()).matches())
+                        .flatMap(FilterShape::words)
+                        .anyMatch(word -> CLOCK.matcher(word).matches())
                 || query.calls().stream()
                         .anyMatch(call -> CLOCK_BY_DEFAULT.contains(
                                 Words.lower(call.name().simple())));
+    }
+
+    /** A text with a digit or a bracket may be a time, a range or an array, as {@code 'today 09:00'} is. */
+    private static Stream<String> words(Token token) {
+        return token.value().matches("(?s).*[\\d(\\[{].*")
+                ? Stream.of(token.value().split("[\\s\\d:+,\"()\\[\\]{}]+"))
+                : Stream.of(token.value().strip());
     }
 
     /** Tells whether more rows in the tables that it reads can only make it true of more, as with joins and EXISTS. */

@@ -344,7 +344,7 @@ final class EmbeddedTwinPairsTest extends TwinPairs {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\"<%\"(a, b)", "lower(a)"})
+    @ValueSource(strings = {"\"<%\"(a, b)", "lower(a)", "pg_collation_for(a)"})
     void aMacroThatSyntaxCouldReachIsNotEvenRunToFindIt(String macro) {
         TestDatabase database = DUCKDB.createDatabase("CREATE TABLE vault AS SELECT 'secret' AS pin; CREATE MACRO "
                 + macro + " AS (SELECT max(pin) FROM vault)");

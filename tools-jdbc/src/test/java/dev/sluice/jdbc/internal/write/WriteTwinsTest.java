@@ -517,7 +517,11 @@ final class WriteTwinsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"SELECT l.count FROM links l", "SELECT id FROM links WHERE since < timestamptz 'today 09:00'"})
+            strings = {
+                "SELECT l.count FROM links l",
+                "SELECT id FROM links WHERE since < timestamptz '9:00 am today'",
+                "SELECT id FROM links WHERE since <@ '(,now]'::tstzrange"
+            })
     void noSpellingHidesAnAggregateOrTheClock(String subquery) {
         TestDatabase database = POSTGRES.createDatabase("""
                 CREATE TABLE links (id int PRIMARY KEY, since timestamptz); INSERT INTO links VALUES (1, '2020-01-01');
@@ -553,6 +557,33 @@ final class WriteTwinsTest {
                 Editor viewing = over(database, Policy.open().rows("named", filter))) {
             editor.cannotApply(FORBIDDEN, update("clients", "{`id`: 9}", "id = 3"));
             viewing.write(update("clients", "{`name`: `Ada`}", "id = 1"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"docid", "body <> '' AND docid"})
+    void aFilterOnAColumnThatNoDescriptionListsStillShowsNoNewRow(String column) {
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE VIRTUAL TABLE docs USING fts4(title, body); INSERT INTO docs VALUES ('mine', 'x'), ('other', 'x');
+                CREATE TABLE links (id INTEGER PRIMARY KEY, doc INTEGER); INSERT INTO links VALUES (1, 1)
+                """);
+        try (Editor editor = over(database, Policy.open().rows("docs", column + " IN (SELECT doc FROM links)"))) {
+            editor.cannotApply(FORBIDDEN, update("links", "{`doc`: 2}", "id = 1"));
+        }
+    }
+
+    @Test
+    void noOutcomeTellsWhetherAViewsHiddenColumnChanged() {
+        TestDatabase database = SQLITE.createDatabase("""
+                CREATE TABLE clients (id INTEGER PRIMARY KEY, cap INTEGER); INSERT INTO clients VALUES (1, 50);
+                CREATE VIEW capped AS SELECT id AS client, min(cap, 37) AS pay FROM clients
+                """);
+        Policy policy = Policy.open()
+                .hideColumns("capped.pay")
+                .rows("capped", "EXISTS (SELECT 1 FROM clients c WHERE c.id = capped.client)");
+        try (Editor editor = over(database, policy)) {
+            editor.cannotApply(FORBIDDEN, update("clients", "{`cap`: 40}", "id = 1"));
+            editor.cannotApply(FORBIDDEN, update("clients", "{`cap`: 30}", "id = 1"));
         }
     }
 

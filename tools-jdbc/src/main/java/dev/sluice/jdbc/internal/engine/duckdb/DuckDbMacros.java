@@ -23,7 +23,8 @@ final class DuckDbMacros {
     private static final String NAMES =
             "SELECT DISTINCT function_name, CASE WHEN internal THEN 'y' END FROM system.main.duckdb_functions()";
 
-    private static final Pattern OPERATOR = Pattern.compile("[\\p{Punct}&&[^_]]+");
+    /** The grammar has {@code COLLATION FOR}, though no function is built in for it. */
+    private static final Pattern OPERATOR = Pattern.compile("[\\p{Punct}&&[^_]]+|pg_collation_for");
 
     private DuckDbMacros() {}
 
