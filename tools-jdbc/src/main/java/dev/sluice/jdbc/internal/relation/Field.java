@@ -62,6 +62,10 @@ public record Field(
         public Inferred(boolean name, List<String> otherNames, @Nullable String asJson, boolean comment) {
             this(name, otherNames, asJson, comment, false);
         }
+
+        public boolean mayHaveAnyName() {
+            return otherNames.contains(ANY_NAME);
+        }
     }
 
     /** Returns a column that was declared. */

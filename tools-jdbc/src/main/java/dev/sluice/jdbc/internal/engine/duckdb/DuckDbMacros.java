@@ -19,7 +19,7 @@ final class DuckDbMacros {
             SELECT DISTINCT function_name, concat(' ', macro_definition) FROM system.main.duckdb_functions() WHERE NOT internal
             """;
 
-    /** It calls no function but by its full name, since any could be a macro. */
+    /** It calls only one function, and that by its full name, since any other could be a macro. */
     private static final String NAMES =
             "SELECT DISTINCT function_name, CASE WHEN internal THEN 'y' END FROM system.main.duckdb_functions()";
 

@@ -97,7 +97,7 @@ final class CsvFile {
                 || !layout.hasHeader()
                 || layout.unitsLine() > 0
                 || !layout.above().isEmpty()
-                || IntStream.range(0, layout.labels().size()).anyMatch(layout::mayBeNamedBelow)) {
+                || IntStream.range(0, layout.labels().size()).anyMatch(layout.namedBelow())) {
             return Optional.empty();
         }
         List<RawColumn> columns = new ArrayList<>();

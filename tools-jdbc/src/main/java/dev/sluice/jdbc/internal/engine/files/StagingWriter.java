@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,16 @@ final class StagingWriter {
     /** Identifies a column across parts: its label, and how many before it have that label, or -1 for a folder's key. */
     private record Label(String text, long repeats) {}
 
-    /** How one part begins, and the names of its columns in their order. */
-    private record Header(TableLayout layout, List<String> names) {
+    /** How one part begins, the names of its columns in their order, and those whose labels are in doubt. */
+    private record Header(TableLayout layout, List<String> names, Set<String> namedBelow) {
+        static Header of(TableLayout layout, List<String> names) {
+            Set<String> namedBelow = IntStream.range(0, names.size())
+                    .filter(layout.namedBelow())
+                    .mapToObj(names::get)
+                    .collect(toSet());
+            return new Header(layout, names, namedBelow);
+        }
+
         int placeOf(RawColumn column) {
             return names.indexOf(column.name());
         }
@@ -139,8 +148,7 @@ final class StagingWriter {
                 .flatMap(place -> lines.stream().map(line -> line.label(place).strip()))
                 .filter(label -> !label.isEmpty());
         Stream<String> unread = headers.stream()
-                .filter(header ->
-                        header.placeOf(column) >= 0 && header.layout().mayBeNamedBelow(header.placeOf(column)))
+                .filter(header -> header.namedBelow().contains(column.name()))
                 .map(header -> Field.Inferred.ANY_NAME);
         return Stream.concat(written, unread).distinct().toList();
     }
@@ -209,7 +217,7 @@ final class StagingWriter {
         }
 
         void keep(TableLayout layout, List<String> partNotes) {
-            headers.add(new Header(layout, own.stream().map(RawColumn::name).toList()));
+            headers.add(Header.of(layout, own.stream().map(RawColumn::name).toList()));
             keep(partNotes);
         }
 

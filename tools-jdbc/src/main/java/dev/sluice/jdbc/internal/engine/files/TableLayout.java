@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -39,17 +41,14 @@ record TableLayout(SheetLine first, boolean hasHeader, long unitsLine, List<Shee
                 grouped);
     }
 
-    /**
-     * Tells whether a column's real name may stand in a further line of the header, which is read as a row. It does not go
-     * by what the rows say, since they may be hidden ones.
-     */
-    boolean mayBeNamedBelow(int place) {
-        String label = first.label(place);
-        return hasHeader
-                && (grouped.contains(place)
-                        || label.isEmpty()
-                        || IntStream.range(0, first.length())
-                                .anyMatch(i -> i != place && first.label(i).equalsIgnoreCase(label)));
+    /** Returns the places of the columns whose real names may stand in a further line of the header, read as a row. */
+    IntPredicate namedBelow() {
+        Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        IntStream.range(0, first.length()).forEach(i -> uses.merge(first.label(i), 1, Integer::sum));
+        return place -> {
+            String label = first.label(place);
+            return hasHeader && (grouped.contains(place) || label.isEmpty() || uses.getOrDefault(label, 0) > 1);
+        };
     }
 
     /** Returns the header as it stands in the file, before any group's name was put in. */

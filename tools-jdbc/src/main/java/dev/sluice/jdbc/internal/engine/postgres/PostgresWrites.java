@@ -196,17 +196,17 @@ final class PostgresWrites implements WriteDialect {
 
     @Override
     public List<String> furtherExpressions(Session session, Table table) throws SQLException {
-        return session.query(
-                EXPRESSIONS,
-                row -> row.getString(1),
-                table.name().schema(),
-                table.name().name());
+        return textsOfFamily(session, EXPRESSIONS, table);
     }
 
     @Override
     public List<String> partitionKeys(Session session, Table table) throws SQLException {
+        return textsOfFamily(session, PARTITION_KEYS, table);
+    }
+
+    private static List<String> textsOfFamily(Session session, String sql, Table table) throws SQLException {
         return session.query(
-                PARTITION_KEYS,
+                sql,
                 row -> row.getString(1),
                 table.name().schema(),
                 table.name().name());

@@ -120,7 +120,7 @@ final class RuleSurvey {
 
     private void reportUnnamedColumns(Exposure table) throws SQLException {
         List<String> unnamed = role.directory().fields(table.relation()).stream()
-                .filter(field -> field.inferred().otherNames().contains(Field.Inferred.ANY_NAME))
+                .filter(field -> field.inferred().mayHaveAnyName())
                 .map(Field::name)
                 .filter(table.hidden()::contains)
                 .toList();

@@ -92,15 +92,11 @@ final class ViewContents {
         return directory.fields(relation).stream().map(Field::name).toList();
     }
 
-    ViewOrder orderOf(Relation view, List<ShownColumn> shown) throws SQLException {
+    ViewOrder orderOf(Relation view, List<ShownColumn> shown, boolean readsSecrets) throws SQLException {
         Optional<Query> definition = derivations.definitionOf(view);
         return definition.isEmpty()
                 ? ViewOrder.NONE
                 : ViewOrder.of(
-                        definition.get(),
-                        onlySelect(definition.get()),
-                        directory.fields(view),
-                        shown,
-                        readsSecrets(view));
+                        definition.get(), onlySelect(definition.get()), directory.fields(view), shown, readsSecrets);
     }
 }

@@ -279,7 +279,7 @@ public final class Visibility {
                 keptBack.stream()
                         .anyMatch(field -> field.partitionKey()
                                 && (field.isNameable() || field.computedFrom() != null || ruled.test(field.name()))),
-                views.orderOf(relation, columns.shown()),
+                views.orderOf(relation, columns.shown(), readsSecrets),
                 byDatabase);
     }
 
@@ -318,7 +318,7 @@ public final class Visibility {
         boolean goesByNames = columnRules(relation).stream().anyMatch(rule -> rule.kind() != Rule.Kind.COLUMNS);
         return fields.stream()
                 .filter(field -> (filtered && field.inferred().name())
-                        || (goesByNames && field.inferred().otherNames().contains(Field.Inferred.ANY_NAME)))
+                        || (goesByNames && field.inferred().mayHaveAnyName()))
                 .map(Field::name)
                 .filter(name -> listed.stream()
                         .noneMatch(rule -> !rule.isDerived() && rule.isLiteral() && rule.matchesColumn(name)))
